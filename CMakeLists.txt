@@ -1,0 +1,30 @@
+cmake_minimum_required(VERSION 3.22)
+project(clsort VERSION 0.1.0 DESCRIPTION "Fast stable sorting on any OpenCL device" LANGUAGES C CXX)
+
+option(CLSORT_BUILD_TOOL "Build cl-sort" ${PROJECT_IS_TOP_LEVEL})
+option(CLSORT_BUILD_TESTS "Build the tests, if doctest is found" ${PROJECT_IS_TOP_LEVEL})
+option(CLSORT_BUILD_EXAMPLES "Build the examples" ${PROJECT_IS_TOP_LEVEL})
+option(CLSORT_BUILD_BENCH "Build cl-sort-bench, with the peers that are found" OFF)
+option(CLSORT_BUILD_FORTRAN "Build the Fortran module" OFF)
+option(CLSORT_BUILD_PYTHON "Build the Python package" OFF)
+option(CLSORT_BUILD_MPI "Build clsort_mpi" OFF)
+option(CLSORT_STRICT "Turn warnings into errors" OFF)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+include(GNUInstallDirs)
+
+if(CLSORT_STRICT)
+  add_compile_options(
+    "$<$<COMPILE_LANGUAGE:C,CXX>:-Wall;-Wextra;-Wpedantic;-Wshadow;-Wconversion;-Werror>")
+endif()
+if(CLSORT_BUILD_TESTS)
+  enable_testing()
+endif()
+
+add_subdirectory(src)
