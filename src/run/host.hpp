@@ -1,0 +1,33 @@
+// Carrying out a request on host arrays that the device can hold.
+#pragma once
+
+#include <clsort/clsort.h>
+
+#include <cstdint>
+
+#include "plan/request.hpp"
+
+namespace clsort::runtime {
+class Context;
+}
+
+namespace clsort::run {
+
+// In all of these the request and the data are valid, and agree: max_count is the data's count,
+// max_segments its segment_count, and with_indices and the like say which outputs it has.
+
+// Whether the data, its outputs and its scratch fit the memory limit and the device.
+bool fits(runtime::Context& context, const planning::Request& request,
+          const clsort_host_data& data);
+
+// The largest count that fits for this request, whatever its max_count; 0 if not one item does.
+// It allows for at most as many segments, and as many queries, as items. `in_place` promises that
+// every destination is its source.
+std::uint64_t most_items_that_fit(runtime::Context& context, planning::Request request,
+                                  bool in_place);
+
+// Returns when the outputs are written. Threads may call it at once.
+void run_on_device(runtime::Context& context, const planning::Request& request,
+                   const clsort_host_data& data);
+
+}  // namespace clsort::run
