@@ -5,6 +5,8 @@ find_package(Threads REQUIRED)
 find_path(CLSORT_CLHPP_INCLUDE_DIR CL/opencl.hpp HINTS ${OpenCL_INCLUDE_DIRS} REQUIRED)
 find_path(CLSORT_XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 
+add_subdirectory(split)
+
 set(kernel_dir "${PROJECT_SOURCE_DIR}/kernels")
 
 # The planner makes no OpenCL call, so its tests need no device.
@@ -33,7 +35,7 @@ target_include_directories(clsort
 target_include_directories(clsort SYSTEM
   PRIVATE "${CLSORT_CLHPP_INCLUDE_DIR}" "${CLSORT_XXHASH_INCLUDE_DIR}")
 target_compile_definitions(clsort PRIVATE CLSORT_VERSION="${PROJECT_VERSION}")
-target_link_libraries(clsort PRIVATE clsort_planner OpenCL::OpenCL spdlog::spdlog Threads::Threads)
+target_link_libraries(clsort PRIVATE clsort_planner clsort_split OpenCL::OpenCL spdlog::spdlog Threads::Threads)
 
 set(export_map "${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
 target_link_options(clsort PRIVATE "LINKER:--version-script=${export_map}")
