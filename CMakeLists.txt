@@ -28,3 +28,6 @@ if(CLSORT_BUILD_TESTS)
 endif()
 
 add_subdirectory(src)
+if(CLSORT_BUILD_TESTS)
+  add_subdirectory(test)
+endif()

@@ -6,11 +6,13 @@
 #define CLSORT_KERNELS_ABI_H
 
 #ifdef __OPENCL_VERSION__
+typedef uchar u8;
 typedef uint u32;
 typedef ulong u64;
 #else
 #include <cstdint>
 namespace clsort::abi {
+using u8 = std::uint8_t;
 using u32 = std::uint32_t;
 using u64 = std::uint64_t;
 #endif

@@ -40,12 +40,17 @@ INLINE Index offset_at(Extent extent, Index i) {
   return min(read_number(extent.offsets, extent.offset_size, i), (ulong)extent.count);
 }
 
+INLINE Index clamped_count(global const uchar* device_count, global struct Status* status,
+                           struct Call call) {
+  const ulong count = call.count_size ? read_number(device_count, call.count_size, 0) : call.count;
+  if (count > call.count && get_global_id(0) == 0) status->count_clamped = 1;
+  return min(count, call.count);
+}
+
 // A plan with offsets starts with check_offsets. If they go backwards the extent is empty.
 INLINE Extent open_extent(global const uchar* device_count, global const uchar* offsets,
                           global struct Status* status, struct Call call) {
-  const ulong count = call.count_size ? read_number(device_count, call.count_size, 0) : call.count;
-  if (count > call.count && get_global_id(0) == 0) status->count_clamped = 1;
-  Extent extent = {min(count, call.count), 0, 0, offsets, call.offset_size, 0};
+  Extent extent = {clamped_count(device_count, status, call), 0, 0, offsets, call.offset_size, 0};
   if (!call.offset_size) {
     extent.end = extent.count;
   } else if (status->backward_offsets != call.serial) {

@@ -1,0 +1,33 @@
+// A request's keys as fields: numbers of up to 8 bytes, and byte strings.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "key_map.h"
+#include "plan/primitive.hpp"
+#include "plan/request.hpp"
+
+namespace clsort::planning {
+
+struct Field {
+  std::size_t array = 0;
+  std::size_t offset = 0;  // in the item
+  std::size_t size = 0;
+  bool is_string = false;
+  bool big_endian = false;
+  abi::KeyOrder order{};  // of a string, only the direction counts
+
+  // The bytes that it takes when all fields are joined into one unsigned key.
+  [[nodiscard]] std::size_t length() const { return is_string ? size : (order.bits + 7U) / 8; }
+};
+
+// The most significant first. An empty bit range has none.
+std::vector<Field> fields_of(const Request& request);
+
+// The primitive for items that it can move whole, with its layout and map set; else none.
+std::optional<Primitive> sort_of_whole_items(const Field& key, std::size_t item_size);
+
+}  // namespace clsort::planning
