@@ -1,0 +1,57 @@
+option(CLSORT_BENCH_CUB "Compare with CUB, which needs the CUDA toolkit" OFF)
+
+find_package(CLI11 REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(OpenCL REQUIRED)
+find_package(OpenMP REQUIRED COMPONENTS CXX)
+find_package(Threads REQUIRED)
+
+add_executable(cl-sort-bench cell.cpp check.cpp device_arrays.cpp first_call.cpp main.cpp
+                             measure.cpp ours.cpp report.cpp suites.cpp)
+target_link_libraries(cl-sort-bench PRIVATE clsort::clsort CLI11::CLI11 nlohmann_json::nlohmann_json
+                                            OpenCL::OpenCL Threads::Threads)
+target_compile_definitions(cl-sort-bench PRIVATE CL_TARGET_OPENCL_VERSION=120)
+
+# Builds peers/<source>, which defines <name>_peer(), with the libraries that follow.
+macro(add_peer name source)
+  add_library(bench_${name} STATIC peers/${source})
+  target_link_libraries(bench_${name} PRIVATE clsort::clsort ${ARGN})
+  target_link_libraries(cl-sort-bench PRIVATE bench_${name})
+  list(APPEND peers ${name})
+endmacro()
+
+set(peers)
+if(CLSORT_BENCH_CUB)
+  if(NOT CMAKE_CUDA_ARCHITECTURES)
+    set(CMAKE_CUDA_ARCHITECTURES native)
+  endif()
+  set(CMAKE_CUDA_STANDARD 17)
+  enable_language(CUDA)
+  add_peer(cub cub.cu)
+endif()
+
+find_path(IPS4O_INCLUDE_DIR ips4o.hpp)
+if(IPS4O_INCLUDE_DIR)
+  add_peer(ips4o ips4o.cpp OpenMP::OpenMP_CXX Threads::Threads atomic)
+  target_include_directories(bench_ips4o SYSTEM PRIVATE ${IPS4O_INCLUDE_DIR})
+endif()
+
+find_package(hwy CONFIG QUIET)
+if(TARGET hwy::hwy_contrib)
+  add_peer(vqsort vqsort.cpp OpenMP::OpenMP_CXX hwy::hwy_contrib hwy::hwy)
+endif()
+
+find_package(Boost CONFIG QUIET)
+if(Boost_FOUND)
+  add_peer(boost boost.cpp Boost::headers OpenCL::OpenCL)
+  target_compile_definitions(bench_boost PRIVATE CL_TARGET_OPENCL_VERSION=120)
+endif()
+
+add_peer(std std.cpp OpenMP::OpenMP_CXX)
+
+list(JOIN peers ", " peer_names)
+message(STATUS "cl-sort-bench's peers: ${peer_names}")
+list(TRANSFORM peers APPEND "_peer()")
+list(JOIN peers "," peer_calls)
+set_source_files_properties(main.cpp PROPERTIES COMPILE_DEFINITIONS
+                                                "CLSORT_BENCH_PEERS=${peer_calls}")
