@@ -70,23 +70,32 @@ struct context_options {
   void* log_data = nullptr;
 };
 
+namespace detail {
+
+inline clsort_context_options c_options(const context_options& options) {
+  auto raw = descriptor<clsort_context_options>();
+  raw.device = c_str(options.device);
+  raw.queue = options.queue;
+  raw.cache_dir = c_str(options.cache_dir);
+  raw.shape = c_str(options.shape);
+  raw.tuning = c_str(options.tuning);
+  raw.memory_limit = options.memory_limit;
+  raw.max_cores = options.max_cores;
+  raw.log_level = options.log_level;
+  raw.log = options.log;
+  raw.log_data = options.log_data;
+  return raw;
+}
+
+}  // namespace detail
+
 // Copies share one device, its programs and its memory.
 class context {
  public:
   context() : context(context_options{}) {}
   explicit context(_cl_command_queue* queue) : context(context_options{std::nullopt, queue}) {}
   explicit context(const context_options& options) {
-    auto raw = detail::descriptor<clsort_context_options>();
-    raw.device = detail::c_str(options.device);
-    raw.queue = options.queue;
-    raw.cache_dir = detail::c_str(options.cache_dir);
-    raw.shape = detail::c_str(options.shape);
-    raw.tuning = detail::c_str(options.tuning);
-    raw.memory_limit = options.memory_limit;
-    raw.max_cores = options.max_cores;
-    raw.log_level = options.log_level;
-    raw.log = options.log;
-    raw.log_data = options.log_data;
+    const clsort_context_options raw = detail::c_options(options);
     clsort_context* created = nullptr;
     detail::check(clsort_context_create(&raw, &created));
     handle_.reset(created, clsort_context_destroy);
