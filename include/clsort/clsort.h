@@ -29,6 +29,15 @@ struct _cl_event;
 struct _cl_mem;
 /* NOLINTEND(bugprone-reserved-identifier) */
 
+/* ---- Limits */
+
+#define CLSORT_MAX_KEYS 1024
+#define CLSORT_MAX_KEY_BYTES 16384 /* of all keys together */
+#define CLSORT_MAX_ARRAYS 4096
+#define CLSORT_MAX_ITEM_SIZE (UINT32_C(1) << 30)
+#define CLSORT_MAX_COUNT (UINT64_C(1) << 48) /* items, segments, queries and key_limit */
+#define CLSORT_MAX_BYTES (UINT64_C(1) << 56) /* of all arrays together */
+
 /* ---- Errors */
 
 typedef enum clsort_status {
@@ -87,8 +96,8 @@ typedef struct clsort_context_options {
   const char* shape;
   /* "name=value,..." over the device's tuning. NULL: CLSORT_TUNING. Never changes a result. */
   const char* tuning;
-  /* The most device memory, in bytes, that clsort_run may use. Larger arrays are sorted in parts.
-   */
+  /* The most bytes that one clsort_run may have on the device, data and scratch together. Larger
+   * arrays are sorted in parts. */
   uint64_t memory_limit;
   /* Use only this many of a CPU device's cores, to leave the rest to other processes. */
   uint32_t max_cores;
@@ -106,6 +115,8 @@ CLSORT_API clsort_status clsort_context_create(const clsort_context_options* opt
                                                clsort_context** context);
 /* Its plans stay usable. NULL is allowed. */
 CLSORT_API void clsort_context_destroy(clsort_context* context);
+/* Frees the memory that clsort_run keeps between calls. */
+CLSORT_API clsort_status clsort_context_release_memory(clsort_context* context);
 CLSORT_API clsort_status clsort_context_device(const clsort_context* context,
                                                clsort_device_info* info);
 /* The context's queue, not retained. */
@@ -178,7 +189,7 @@ enum clsort_request_flags {
   CLSORT_WITH_INDICES = 2, /* a sort also writes the indices that argsort would */
   CLSORT_WITH_INVERSE = 4, /* inverse[p] is the place that input item p sorts to */
   CLSORT_WITH_STARTS = 8,  /* starts[k] is the number of keys below k, for k in [0, key_limit] */
-  /* The plan allocates no scratch: every enqueue brings clsort_scratch_size bytes. */
+  /* The plan allocates no scratch: every enqueue brings clsort_plan_scratch_size bytes. */
   CLSORT_CALLER_SCRATCH = 16
 };
 
@@ -282,8 +293,13 @@ CLSORT_API clsort_status clsort_plan_create(clsort_context* context, const clsor
 /* Work already enqueued still completes. NULL is allowed. */
 CLSORT_API void clsort_plan_destroy(clsort_plan* plan);
 
-/* Compiles nothing, allocates no device memory and never waits for the device. Enqueues that share
- * the plan's scratch run one after another, whatever their queues or threads.
+/* As clsort_explain and clsort_scratch_size. They differ from those only where a kernel, once
+ * built, did not fit the device and the plan was made again. */
+CLSORT_API clsort_status clsort_plan_explain(const clsort_plan* plan, const char** text);
+CLSORT_API clsort_status clsort_plan_scratch_size(const clsort_plan* plan, uint64_t* bytes);
+
+/* Compiles nothing, allocates no device memory and never waits for the device. A plan's enqueues
+ * run one after another, whatever their queues or threads.
  * queue may be NULL for the context's. done may be NULL; else the caller releases the event. */
 CLSORT_API clsort_status clsort_plan_enqueue(clsort_plan* plan, struct _cl_command_queue* queue,
                                              const clsort_device_data* data, uint32_t wait_count,

@@ -106,6 +106,8 @@ class context {
     detail::check(clsort_context_device(get(), &info));
     return info;
   }
+  // Frees the memory that calls on host arrays keep for the next one.
+  void release_memory() const { detail::check(clsort_context_release_memory(get())); }
   [[nodiscard]] _cl_command_queue* queue() const noexcept { return clsort_context_queue(get()); }
   [[nodiscard]] clsort_context* get() const noexcept { return handle_.get(); }
 

@@ -56,9 +56,9 @@ struct device_data {
 
 class plan {
  public:
-  plan(context ctx, request asked) : context_(std::move(ctx)), request_(std::move(asked)) {
+  plan(const context& ctx, request asked) : request_(std::move(asked)) {
     clsort_plan* created = nullptr;
-    detail::check(clsort_plan_create(context_.get(), detail::c_request(request_).get(), &created));
+    detail::check(clsort_plan_create(ctx.get(), detail::c_request(request_).get(), &created));
     handle_.reset(created);
   }
 
@@ -79,12 +79,16 @@ class plan {
   void check() const { detail::check(clsort_plan_check(get())); }
 
   [[nodiscard]] std::uint64_t scratch_size() const {
-    return clsort::scratch_size(context_, request_);
+    std::uint64_t size = 0;
+    detail::check(clsort_plan_scratch_size(get(), &size));
+    return size;
   }
   [[nodiscard]] clsort_plan* get() const noexcept { return handle_.get(); }
 
   friend std::ostream& operator<<(std::ostream& out, const plan& made) {
-    return out << explain(made.context_, made.request_);
+    const char* text = nullptr;
+    detail::check(clsort_plan_explain(made.get(), &text));
+    return out << text;
   }
 
  private:
@@ -108,7 +112,6 @@ class plan {
         get(), queue, &raw, static_cast<std::uint32_t>(wait_list.size()), wait_list.data(), done));
   }
 
-  context context_;
   request request_;
   std::unique_ptr<clsort_plan, void (*)(clsort_plan*)> handle_{nullptr, clsort_plan_destroy};
 };

@@ -30,4 +30,8 @@ std::uint64_t most_items_that_fit(runtime::Context& context, planning::Request r
 void run_on_device(runtime::Context& context, const planning::Request& request,
                    const clsort_host_data& data);
 
+// Both fits and run_on_device, planning once. Returns false, with nothing done, if it does not fit.
+bool run_if_it_fits(runtime::Context& context, const planning::Request& request,
+                    const clsort_host_data& data);
+
 }  // namespace clsort::run

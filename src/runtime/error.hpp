@@ -2,9 +2,11 @@
 #pragma once
 
 #include <clsort/clsort.h>
+#include <fmt/core.h>
 
 #include <stdexcept>
 #include <string>
+#include <utility>
 
 namespace clsort::runtime {
 
@@ -17,5 +19,11 @@ class Error : public std::runtime_error {
  private:
   clsort_status status_;
 };
+
+// The message starts with the argument's name.
+template <class... Values>
+[[noreturn]] void refuse(fmt::format_string<Values...> message, Values&&... values) {
+  throw Error(CLSORT_INVALID_ARGUMENT, fmt::format(message, std::forward<Values>(values)...));
+}
 
 }  // namespace clsort::runtime

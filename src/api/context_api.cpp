@@ -1,0 +1,68 @@
+// The entry points for devices, contexts and the cache folder.
+#include <clsort/clsort.h>
+
+#include <filesystem>
+#include <memory>
+
+#include "api/boundary.hpp"
+#include "runtime/cache_folder.hpp"
+#include "runtime/context.hpp"
+#include "runtime/devices.hpp"
+
+using namespace clsort;
+using namespace clsort::api;
+
+clsort_status clsort_device_count(size_t* count) {
+  return guarded([&] { required(count, "count") = runtime::usable_devices().size(); });
+}
+
+clsort_status clsort_device_describe(size_t index, clsort_device_info* info) {
+  return guarded([&] {
+    const std::vector<cl::Device> devices = runtime::usable_devices();
+    if (index >= devices.size()) refuse("index: {}, with {} devices", index, devices.size());
+    write_descriptor(runtime::info_of(devices[index]), info, "info");
+  });
+}
+
+clsort_status clsort_context_create(const clsort_context_options* options,
+                                    clsort_context** context) {
+  return guarded([&] {
+    required(context, "context") = nullptr;
+    const clsort_context_options whole =
+        options != nullptr ? read_descriptor(options, "options") : clsort_context_options{};
+    if (number_of(whole.log_level) > CLSORT_LOG_OFF) {
+      refuse("log_level: {} is no level", number_of(whole.log_level));
+    }
+    *context = new clsort_context{std::make_shared<runtime::Context>(whole)};
+  });
+}
+
+void clsort_context_destroy(clsort_context* context) {
+  // Plans keep the rest of it alive, but not the memory of calls on host arrays.
+  if (context != nullptr) static_cast<void>(clsort_context_release_memory(context));
+  delete context;
+}
+
+clsort_status clsort_context_release_memory(clsort_context* context) {
+  return guarded([&] { context_of(context).release_idle_workspaces(); });
+}
+
+clsort_status clsort_context_device(const clsort_context* context, clsort_device_info* info) {
+  return guarded(
+      [&] { write_descriptor(runtime::info_of(context_of(context).device()), info, "info"); });
+}
+
+cl_command_queue clsort_context_queue(const clsort_context* context) {
+  return context != nullptr ? context->shared->queue()() : nullptr;
+}
+
+clsort_status clsort_clear_cache(const char* cache_dir) {
+  return guarded([&] {
+    const runtime::CacheFolder folder(cache_dir);
+    try {
+      folder.remove_programs();
+    } catch (const std::filesystem::filesystem_error& failure) {
+      refuse("cache_dir: cannot clear {}: {}", folder.path().string(), failure.code().message());
+    }
+  });
+}

@@ -1,0 +1,114 @@
+#include "run/host.hpp"
+
+#include <algorithm>
+#include <cstring>
+#include <memory>
+#include <utility>
+#include <vector>
+
+#include "run/operands.hpp"
+#include "run/placement.hpp"
+#include "runtime/context.hpp"
+#include "runtime/memory.hpp"
+#include "runtime/workspace.hpp"
+
+namespace clsort::run {
+namespace {
+
+using planning::Request;
+using runtime::Context;
+
+// A device that copies an array works on the copy in place.
+bool has_room(const Context& context, const std::vector<Operand>& operands, bool in_place,
+              std::uint64_t scratch_size) {
+  const bool one_buffer_an_array = in_place || !context.quirks().runs_in_host_memory;
+  std::uint64_t total = scratch_size;
+  std::uint64_t largest = scratch_size;
+  for (const Operand& operand : operands) {
+    if (operand.field == Field::destination && one_buffer_an_array) continue;
+    total += operand.bytes();
+    largest = std::max(largest, operand.bytes() + runtime::HostView::alignment);
+  }
+  return total <= context.memory_limit() && largest <= context.largest_allocation();
+}
+
+bool has_room(const Context& context, const Request& request, const clsort_host_data& data,
+              std::uint64_t scratch_size) {
+  const bool in_place =
+      std::all_of(data.arrays, data.arrays + request.item_sizes.size(),
+                  [](const clsort_host_array& array) { return array.source == array.destination; });
+  return has_room(context, operands_of(request, data.count, data.segment_count, data.query_count),
+                  in_place, scratch_size);
+}
+
+// With no items to order or no queries to answer, every number in the outputs is 0.
+bool settle_if_empty(const Request& request, const clsort_host_data& data) {
+  const Extent extent = extent_of(request, data);
+  if (extent.begin != extent.end && (!is_search(request) || data.query_count > 0)) return false;
+  if (request.with_starts) {
+    std::memset(data.starts, 0, (request.key_limit + 1) * request.index_size);
+  }
+  if (is_search(request) && data.query_count > 0) {
+    std::memset(data.indices, 0, data.query_count * request.index_size);
+  }
+  return true;
+}
+
+void carry_out(Context& context, runtime::Workspace& workspace, runtime::Launcher& launcher,
+               const clsort_host_data& data) {
+  const Placement placement(context, workspace, launcher.request(), data,
+                            launcher.plan().scratch_size);
+  workspace.staging().upload(placement.uploads());
+  launcher.enqueue(placement.device_data(), {.queue = workspace.queue()()});
+  try {
+    // Nothing is copied back from kernels that failed.
+    workspace.queue().finish();
+    if (!placement.downloads().empty()) workspace.staging().download(placement.downloads());
+  } catch (const cl::Error& failure) {
+    throw runtime::interrupted(failure);
+  }
+  launcher.save_programs();
+}
+
+}  // namespace
+
+bool fits(Context& context, const Request& request, const clsort_host_data& data) {
+  return has_room(context, request, data,
+                  planning::make_plan(request, context.target()).scratch_size);
+}
+
+std::uint64_t most_items_that_fit(Context& context, Request request, bool in_place) {
+  const bool has_offsets = request.max_segments > 0;
+  std::size_t item_bytes = 0;
+  for (const std::size_t size : request.item_sizes) item_bytes += size;
+  std::uint64_t fitting = 0;
+  std::uint64_t too_many = context.memory_limit() / item_bytes + 1;
+  while (too_many - fitting > 1) {
+    const std::uint64_t count = fitting + (too_many - fitting) / 2;
+    request.max_count = count;
+    request.max_segments = has_offsets ? count : 0;
+    const bool room = has_room(context, operands_of(request, count, count, count), in_place,
+                               planning::make_plan(request, context.target()).scratch_size);
+    (room ? fitting : too_many) = count;
+  }
+  return fitting;
+}
+
+void run_on_device(Context& context, const Request& request, const clsort_host_data& data) {
+  if (settle_if_empty(request, data)) return;
+  std::unique_ptr<runtime::Workspace> workspace = context.take_workspace();
+  carry_out(context, *workspace, workspace->launcher(request), data);
+  context.give_back(std::move(workspace));
+}
+
+bool run_if_it_fits(Context& context, const Request& request, const clsort_host_data& data) {
+  if (settle_if_empty(request, data)) return true;
+  std::unique_ptr<runtime::Workspace> workspace = context.take_workspace();
+  runtime::Launcher& launcher = workspace->launcher(request);
+  const bool room = has_room(context, request, data, launcher.plan().scratch_size);
+  if (room) carry_out(context, *workspace, launcher, data);
+  context.give_back(std::move(workspace));
+  return room;
+}
+
+}  // namespace clsort::run

@@ -1,0 +1,66 @@
+#include "runtime/memory.hpp"
+
+#include <sys/mman.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <memory>
+#include <new>
+
+namespace clsort::runtime {
+namespace {
+
+constexpr std::uint64_t huge_page = std::uint64_t{2} << 20;
+
+std::uint64_t round_up(std::uint64_t bytes, std::uint64_t unit) {
+  return (bytes + unit - 1) / unit * unit;
+}
+
+// A scatter to a thousand buckets misses the TLB on nearly every write with ordinary pages.
+cl::Buffer allocate_huge_pages(const Context& context, std::uint64_t bytes) {
+  const std::uint64_t size = round_up(bytes, huge_page);
+  std::unique_ptr<void, void (*)(void*)> memory(std::aligned_alloc(huge_page, size), std::free);
+  if (!memory) throw std::bad_alloc();
+#ifdef MADV_HUGEPAGE
+  madvise(memory.get(), size, MADV_HUGEPAGE);
+#endif
+  cl::Buffer buffer(context.opencl(), CL_MEM_READ_WRITE | CL_MEM_USE_HOST_PTR, bytes, memory.get());
+  buffer.setDestructorCallback([](cl_mem, void* pages) { std::free(pages); }, memory.get());
+  static_cast<void>(memory.release());
+  return buffer;
+}
+
+}  // namespace
+
+cl::Buffer allocate(const Context& context, std::uint64_t bytes) {
+  if (bytes > context.largest_allocation()) {
+    throw Error(CLSORT_OUT_OF_MEMORY,
+                fmt::format("a buffer of {} bytes is needed, but the largest that {} allows is {}",
+                            bytes, context.target().device.name, context.largest_allocation()));
+  }
+  if (context.quirks().runs_in_host_memory && bytes >= huge_page &&
+      context.target().tuning.get("huge_pages", 1) != 0) {
+    return allocate_huge_pages(context, bytes);
+  }
+  return {context.opencl(), CL_MEM_READ_WRITE, std::max<std::uint64_t>(bytes, 1)};
+}
+
+cl::Buffer allocate_now(const Context& context, const cl::CommandQueue& queue,
+                        std::uint64_t bytes) {
+  const cl_ulong2 zeros{};
+  const std::uint64_t size = round_up(std::max<std::uint64_t>(bytes, 1), sizeof zeros);
+  const cl::Buffer buffer = allocate(context, size);
+  queue.enqueueFillBuffer(buffer, zeros, 0, size);
+  queue.finish();
+  return buffer;
+}
+
+HostView view_of(const Context& context, const void* data, std::uint64_t bytes, bool written) {
+  const std::uint64_t offset = reinterpret_cast<std::uintptr_t>(data) % HostView::alignment;
+  // OpenCL takes no pointer to const, even for memory that it may only read.
+  char* start = const_cast<char*>(static_cast<const char*>(data)) - offset;
+  const cl_mem_flags access = written ? CL_MEM_READ_WRITE : CL_MEM_READ_ONLY;
+  return {{context.opencl(), access | CL_MEM_USE_HOST_PTR, offset + bytes, start}, offset};
+}
+
+}  // namespace clsort::runtime

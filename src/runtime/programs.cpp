@@ -1,0 +1,130 @@
+#include "runtime/programs.hpp"
+
+#include <chrono>
+#include <string_view>
+#include <utility>
+
+#include "runtime/kernel_source.hpp"
+
+namespace clsort::runtime {
+namespace {
+
+std::string toolchain_of(const cl::Device& device) {
+  const cl::Platform platform(device.getInfo<CL_DEVICE_PLATFORM>());
+  return fmt::format("{}\n{}\n{}\n{}\n{}\n{}\n", CLSORT_VERSION,
+                     platform.getInfo<CL_PLATFORM_NAME>(), platform.getInfo<CL_PLATFORM_VERSION>(),
+                     device.getInfo<CL_DEVICE_NAME>(), device.getInfo<CL_DEVICE_VERSION>(),
+                     device.getInfo<CL_DRIVER_VERSION>());
+}
+
+std::string options_of(const planning::Program& program) {
+  std::string options = program.options;
+  if (options.find("-cl-std=") == std::string::npos) options += " -cl-std=CL1.2";
+  for (const auto& [name, value] : program.parameters) {
+    options += fmt::format(" -D{}={}", name, value);
+  }
+  return options;
+}
+
+class Stopwatch {
+ public:
+  [[nodiscard]] double milliseconds() const {
+    return std::chrono::duration<double, std::milli>(Clock::now() - start_).count();
+  }
+
+ private:
+  using Clock = std::chrono::steady_clock;
+  Clock::time_point start_ = Clock::now();
+};
+
+}  // namespace
+
+Programs::Programs(cl::Context context, cl::Device device, const CacheFolder& folder,
+                   const Log& log)
+    : context_(std::move(context)),
+      device_(std::move(device)),
+      folder_(folder),
+      log_(log),
+      toolchain_(toolchain_of(device_)) {}
+
+Programs::Entry& Programs::entry_for(const planning::Program& wanted) {
+  const std::scoped_lock lock(mutex_);
+  return entries_[wanted];
+}
+
+const cl::Program& Programs::get(const planning::Program& wanted) {
+  Entry& entry = entry_for(wanted);
+  const std::scoped_lock lock(entry.mutex);
+  if (entry.program() != nullptr) return entry.program;
+
+  const Stopwatch stopwatch;
+  const std::string source = expanded_source(wanted.file);
+  const std::string options = options_of(wanted);
+  const std::string key = digest(toolchain_ + options + '\n' + source);
+  entry.program = load(key, options);
+  const bool cached = entry.program() != nullptr;
+  if (!cached) {
+    entry.program = compile(source, options, wanted.file);
+    if (folder_.enabled()) entry.unsaved_key = key;
+  }
+  log_(cached ? CLSORT_LOG_DEBUG : CLSORT_LOG_INFO, "{} {} in {:.1f} ms: {}",
+       cached ? "loaded cached" : "compiled", wanted.file, stopwatch.milliseconds(), options);
+  return entry.program;
+}
+
+cl::Program Programs::load(const std::string& key, const std::string& options) const {
+  const std::optional<std::string> binary = folder_.load_program(key);
+  if (!binary) return {};
+  try {
+    const cl::Program program(context_, {device_}, {{binary->begin(), binary->end()}});
+    check(clBuildProgram(program(), 1, &device_(), options.c_str(), nullptr, nullptr),
+          "clBuildProgram");
+    return program;
+  } catch (const cl::Error& failure) {
+    log_(CLSORT_LOG_WARNING, "ignoring cached program {}: {}", key, describe(failure));
+    return {};
+  }
+}
+
+cl::Program Programs::compile(const std::string& source, const std::string& options,
+                              const std::string& file) const {
+  const cl::Program program(context_, source);
+  // Some compilers announce their warnings on standard error.
+  const bool verbose = log_.shows(CLSORT_LOG_DEBUG);
+  const std::string all_options = verbose ? options : options + " -w";
+  const cl_int result =
+      clBuildProgram(program(), 1, &device_(), all_options.c_str(), nullptr, nullptr);
+  if (result == CL_SUCCESS && !verbose) return program;
+
+  const std::string output = program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device_);
+  if (result != CL_SUCCESS) {
+    throw Error(CLSORT_BUILD_FAILED,
+                fmt::format("building {} for {} failed with OpenCL error {} (options: {})\n{}",
+                            file, device_.getInfo<CL_DEVICE_NAME>(), result, options, output));
+  }
+  if (output.find_first_not_of(" \n") != std::string::npos) {
+    log_(CLSORT_LOG_DEBUG, "build log of {}:\n{}", file, output);
+  }
+  return program;
+}
+
+void Programs::save(const planning::Program& wanted) {
+  Entry& entry = entry_for(wanted);
+  std::unique_lock lock(entry.mutex);
+  const std::optional<std::string> key = std::exchange(entry.unsaved_key, std::nullopt);
+  lock.unlock();
+  if (!key) return;
+  try {
+    const Stopwatch stopwatch;
+    // A caller's context may have other devices, for which nothing was built.
+    for (const auto& binary : entry.program.getInfo<CL_PROGRAM_BINARIES>()) {
+      if (binary.empty()) continue;
+      folder_.store_program(*key, std::string(binary.begin(), binary.end()));
+    }
+    log_(CLSORT_LOG_DEBUG, "saved {} in {:.1f} ms", wanted.file, stopwatch.milliseconds());
+  } catch (const std::exception& failure) {
+    log_(CLSORT_LOG_WARNING, "{} is not cached: {}", wanted.file, failure.what());
+  }
+}
+
+}  // namespace clsort::runtime

@@ -1,0 +1,146 @@
+#include "runtime/staging.hpp"
+
+#include <algorithm>
+#include <array>
+#include <atomic>
+#include <cstring>
+#include <future>
+#include <thread>
+#include <utility>
+
+namespace clsort::runtime {
+namespace {
+
+constexpr std::uint64_t default_chunk_size = std::uint64_t{2} << 20;
+constexpr unsigned default_threads = 8;
+
+}  // namespace
+
+// The transfers cut into chunks, for threads to take in turn.
+class Staging::Chunks {
+ public:
+  Chunks(std::span<const Transfer> transfers, std::uint64_t chunk_size) {
+    for (const Transfer& whole : transfers) {
+      for (std::uint64_t at = 0; at < whole.bytes; at += chunk_size) {
+        chunks_.push_back({whole.device, whole.offset + at, whole.host + at,
+                           std::min(chunk_size, whole.bytes - at)});
+      }
+    }
+  }
+
+  [[nodiscard]] std::size_t size() const { return chunks_.size(); }
+
+  // Null when none is left.
+  const Transfer* take() {
+    const std::size_t next = taken_++;
+    return next < chunks_.size() ? &chunks_[next] : nullptr;
+  }
+
+ private:
+  std::vector<Transfer> chunks_;
+  std::atomic<std::size_t> taken_ = 0;
+};
+
+Staging::Staging(const Context& context, cl::CommandQueue queue)
+    : opencl_(context.opencl()), queue_(std::move(queue)) {
+  const planning::Tuning& tuning = context.target().tuning;
+  chunk_size_ = std::clamp<std::uint64_t>(tuning.get("staging_chunk", default_chunk_size), 1024,
+                                          std::uint64_t{1} << 26);
+  most_threads_ = std::min<std::uint64_t>(
+      tuning.get("staging_threads",
+                 std::clamp(std::thread::hardware_concurrency(), 1U, default_threads)),
+      64);
+}
+
+Staging::~Staging() {
+  for (const Lane& lane : lanes_) {
+    clEnqueueUnmapMemObject(queue_(), lane.buffer(), lane.memory, 0, nullptr, nullptr);
+  }
+  if (!lanes_.empty()) clFinish(queue_());
+}
+
+bool Staging::worth_staging(std::span<const Transfer> transfers) const {
+  std::uint64_t bytes = 0;
+  for (const Transfer& transfer : transfers) bytes += transfer.bytes;
+  return most_threads_ > 0 && bytes > chunk_size_;
+}
+
+template <class Work>
+void Staging::share_out(std::span<const Transfer> transfers, Work work) {
+  Chunks chunks(transfers, chunk_size_);
+  const std::size_t threads = std::min<std::size_t>(most_threads_, chunks.size());
+  lanes_.reserve(threads);
+  while (lanes_.size() < threads) {
+    const cl::Buffer pinned(opencl_, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, 2 * chunk_size_);
+    void* memory =
+        queue_.enqueueMapBuffer(pinned, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, 2 * chunk_size_);
+    lanes_.push_back({pinned, static_cast<std::byte*>(memory)});
+  }
+  std::vector<std::future<void>> others;
+  for (std::size_t i = 1; i < threads; ++i) {
+    // Deferred is the fallback where no thread can be started.
+    others.push_back(std::async(std::launch::async | std::launch::deferred,
+                                [&, i] { work(lanes_[i], chunks); }));
+  }
+  work(lanes_[0], chunks);
+  for (std::future<void>& other : others) other.get();
+}
+
+void Staging::upload_through(const Lane& lane, Chunks& chunks) const {
+  std::array<cl::Event, 2> sent;
+  for (std::size_t half = 0; const Transfer* chunk = chunks.take(); half ^= 1) {
+    std::byte* pinned = lane.memory + half * chunk_size_;
+    if (sent[half]() != nullptr) std::exchange(sent[half], {}).wait();
+    std::memcpy(pinned, chunk->host, chunk->bytes);
+    check(clEnqueueWriteBuffer(queue_(), chunk->device, CL_FALSE, chunk->offset, chunk->bytes,
+                               pinned, 0, nullptr, &sent[half]()),
+          "clEnqueueWriteBuffer");
+    queue_.flush();
+  }
+}
+
+void Staging::download_through(const Lane& lane, Chunks& chunks) const {
+  std::array<cl::Event, 2> arrived;
+  const auto request = [&](std::size_t half) {
+    const Transfer* chunk = chunks.take();
+    if (chunk == nullptr) return chunk;
+    check(clEnqueueReadBuffer(queue_(), chunk->device, CL_FALSE, chunk->offset, chunk->bytes,
+                              lane.memory + half * chunk_size_, 0, nullptr, &arrived[half]()),
+          "clEnqueueReadBuffer");
+    queue_.flush();
+    return chunk;
+  };
+  const Transfer* chunk = request(0);
+  for (std::size_t half = 0; chunk != nullptr; half ^= 1) {
+    const Transfer* next = request(half ^ 1);
+    std::exchange(arrived[half], {}).wait();
+    std::memcpy(chunk->host, lane.memory + half * chunk_size_, chunk->bytes);
+    chunk = next;
+  }
+}
+
+void Staging::upload(std::span<const Transfer> transfers) {
+  if (worth_staging(transfers)) {
+    return share_out(transfers, [&](const Lane& lane, Chunks& all) { upload_through(lane, all); });
+  }
+  for (const Transfer& whole : transfers) {
+    check(clEnqueueWriteBuffer(queue_(), whole.device, CL_FALSE, whole.offset, whole.bytes,
+                               whole.host, 0, nullptr, nullptr),
+          "clEnqueueWriteBuffer");
+  }
+}
+
+void Staging::download(std::span<const Transfer> transfers) {
+  if (worth_staging(transfers)) {
+    return share_out(transfers,
+                     [&](const Lane& lane, Chunks& all) { download_through(lane, all); });
+  }
+  for (const Transfer& whole : transfers) {
+    check(clEnqueueReadBuffer(queue_(), whole.device, CL_FALSE, whole.offset, whole.bytes,
+                              whole.host, 0, nullptr, nullptr),
+          "clEnqueueReadBuffer");
+  }
+  queue_.finish();
+}
+
+}  // namespace clsort::runtime

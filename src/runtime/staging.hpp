@@ -1,0 +1,57 @@
+// Copies between ordinary host memory and a device. A driver does that through a pinned buffer of
+// its own, on one thread, at a fraction of the bus's speed. Here several threads each fill one
+// pinned chunk while their other one is in flight.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "runtime/context.hpp"
+#include "runtime/opencl.hpp"
+
+namespace clsort::runtime {
+
+struct Transfer {
+  cl_mem device;
+  std::uint64_t offset;
+  std::byte* host;  // only read by an upload
+  std::uint64_t bytes;
+};
+
+class Staging {
+ public:
+  // The queue is in order.
+  Staging(const Context& context, cl::CommandQueue queue);
+  ~Staging();
+  Staging(const Staging&) = delete;
+  Staging& operator=(const Staging&) = delete;
+
+  // The host memory must stay until the queue has finished.
+  void upload(std::span<const Transfer> transfers);
+  // Returns when the data has arrived.
+  void download(std::span<const Transfer> transfers);
+
+ private:
+  // One thread's two chunks.
+  struct Lane {
+    cl::Buffer buffer;
+    std::byte* memory;
+  };
+  class Chunks;
+
+  template <class Work>
+  void share_out(std::span<const Transfer> transfers, Work work);
+  void upload_through(const Lane& lane, Chunks& chunks) const;
+  void download_through(const Lane& lane, Chunks& chunks) const;
+  [[nodiscard]] bool worth_staging(std::span<const Transfer> transfers) const;
+
+  cl::Context opencl_;
+  cl::CommandQueue queue_;
+  std::uint64_t chunk_size_;
+  std::uint64_t most_threads_;
+  std::vector<Lane> lanes_;
+};
+
+}  // namespace clsort::runtime

@@ -1,0 +1,86 @@
+#include "runtime/tuning.hpp"
+
+#include <algorithm>
+#include <charconv>
+#include <string_view>
+
+#include "runtime/error.hpp"
+
+namespace clsort::runtime {
+namespace {
+
+constexpr std::string_view first_line = "clsort tuning 1";
+
+std::string file_name(const std::string& owner) { return digest(owner) + ".tuning"; }
+
+std::string_view trimmed(std::string_view text) {
+  constexpr std::string_view blanks = " \t\r";
+  text.remove_prefix(std::min(text.find_first_not_of(blanks), text.size()));
+  return text.substr(0, text.find_last_not_of(blanks) + 1);
+}
+
+// Removes the text up to the next separator, and returns it.
+std::string_view take_field(std::string_view& text, char separator) {
+  const std::string_view field = text.substr(0, text.find(separator));
+  text.remove_prefix(std::min(field.size() + 1, text.size()));
+  return trimmed(field);
+}
+
+void add_entry(planning::Tuning& tuning, std::string_view entry, std::string_view origin) {
+  std::string_view rest = entry;
+  const std::string_view name = take_field(rest, '=');
+  const std::string_view digits = trimmed(rest);
+  std::uint64_t value = 0;
+  const char* end = digits.data() + digits.size();
+  const auto parsed = std::from_chars(digits.data(), end, value);
+  if (name.empty() || parsed.ec != std::errc{} || parsed.ptr != end) {
+    refuse("{}: \"{}\" is not name=value with an unsigned whole number", origin, entry);
+  }
+  tuning.values.insert_or_assign(std::string(name), value);
+}
+
+planning::Tuning parse_file(std::string_view text, const std::string& path) {
+  if (!text.ends_with('\n')) refuse("{}: the file is cut short", path);
+  if (take_field(text, '\n') != first_line) refuse("{}: \"{}\" must come first", path, first_line);
+  planning::Tuning tuning;
+  while (!text.empty()) {
+    const std::string_view line = take_field(text, '\n');
+    if (!line.empty() && !line.starts_with('#')) add_entry(tuning, line, path);
+  }
+  return tuning;
+}
+
+}  // namespace
+
+planning::Tuning parse_tuning(const Setting& text) {
+  planning::Tuning tuning;
+  for (std::string_view rest = text.value; !rest.empty();) {
+    const std::string_view entry = take_field(rest, ',');
+    if (!entry.empty()) add_entry(tuning, entry, text.origin);
+  }
+  return tuning;
+}
+
+planning::Tuning load_tuning(const CacheFolder& folder, const std::string& owner, const Log& log) {
+  const std::optional<std::string> text = folder.read(file_name(owner));
+  if (!text) return {};
+  const std::string path = folder.path() / file_name(owner);
+  try {
+    planning::Tuning tuning = parse_file(*text, path);
+    log(CLSORT_LOG_INFO, "tuning from {}", path);
+    return tuning;
+  } catch (const Error& failure) {
+    log(CLSORT_LOG_WARNING, "ignoring {}", failure.what());
+    return {};
+  }
+}
+
+std::string save_tuning(const CacheFolder& folder, const std::string& owner,
+                        const planning::Tuning& tuning) {
+  std::string text = fmt::format("{}\n# {}\n", first_line, owner);
+  for (const auto& [name, value] : tuning.values) text += fmt::format("{}={}\n", name, value);
+  folder.write(file_name(owner), text);
+  return folder.path() / file_name(owner);
+}
+
+}  // namespace clsort::runtime
