@@ -10,6 +10,7 @@ namespace clsort::run {
 DevicePlan::DevicePlan(runtime::Context& context, const planning::Request& request,
                        const planning::Target& target, bool caller_scratch)
     : context_(context), status_(context), launcher_(context, status_, request, target) {
+  launcher_.build();
   const cl::CommandQueue queue(context.opencl(), context.device());
   if (!caller_scratch) {
     scratch_ = runtime::allocate_now(context, queue, launcher_.plan().scratch_size);

@@ -56,6 +56,7 @@ bool settle_if_empty(const Request& request, const clsort_host_data& data) {
 
 void carry_out(Context& context, runtime::Workspace& workspace, runtime::Launcher& launcher,
                const clsort_host_data& data) {
+  launcher.build();
   const Placement placement(context, workspace, launcher.request(), data,
                             launcher.plan().scratch_size);
   workspace.staging().upload(placement.uploads());
@@ -109,6 +110,35 @@ bool run_if_it_fits(Context& context, const Request& request, const clsort_host_
   if (room) carry_out(context, *workspace, launcher, data);
   context.give_back(std::move(workspace));
   return room;
+}
+
+Reservation::Reservation(Context& context, Request request)
+    : context_(context), request_(std::move(request)), workspace_(context.take_workspace()) {
+  runtime::Launcher& launcher = workspace_->launcher(request_);
+  launcher.build();
+  std::vector<Operand> copied;
+  if (!context.quirks().runs_in_host_memory) {
+    copied = operands_of(request_, request_.max_count, request_.max_segments, request_.max_count);
+  }
+  // A driver may put an allocation off until its first use.
+  const cl_uchar zero = 0;
+  for (cl_mem buffer : workspace_->buffers(buffer_sizes(launcher.plan().scratch_size, copied))) {
+    if (buffer == nullptr) continue;
+    workspace_->queue().enqueueFillBuffer(cl::Buffer(buffer, true), zero, 0, sizeof zero);
+  }
+  workspace_->queue().finish();
+}
+
+Reservation::~Reservation() {
+  if (workspace_) context_.give_back(std::move(workspace_));
+}
+
+void Reservation::run(const clsort_host_data& data) {
+  if (settle_if_empty(request_, data)) return;
+  std::unique_ptr<runtime::Workspace> workspace =
+      workspace_ ? std::move(workspace_) : context_.take_workspace();
+  carry_out(context_, *workspace, workspace->launcher(request_), data);
+  workspace_ = std::move(workspace);
 }
 
 }  // namespace clsort::run

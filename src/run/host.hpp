@@ -4,12 +4,14 @@
 #include <clsort/clsort.h>
 
 #include <cstdint>
+#include <memory>
 
 #include "plan/request.hpp"
 
 namespace clsort::runtime {
 class Context;
-}
+class Workspace;
+}  // namespace clsort::runtime
 
 namespace clsort::run {
 
@@ -33,5 +35,23 @@ void run_on_device(runtime::Context& context, const planning::Request& request,
 // Both fits and run_on_device, planning once. Returns false, with nothing done, if it does not fit.
 bool run_if_it_fits(runtime::Context& context, const planning::Request& request,
                     const clsort_host_data& data);
+
+// Builds the kernels and secures the memory for a request once, for data that comes in many parts.
+// Unless an array is misaligned, no part can then fail for want of either.
+class Reservation {
+ public:
+  Reservation(runtime::Context& context, planning::Request request);
+  ~Reservation();
+  Reservation(const Reservation&) = delete;
+  Reservation& operator=(const Reservation&) = delete;
+
+  // As run_on_device, for up to max_count items or queries and up to max_segments segments.
+  void run(const clsort_host_data& data);
+
+ private:
+  runtime::Context& context_;
+  planning::Request request_;
+  std::unique_ptr<runtime::Workspace> workspace_;
+};
 
 }  // namespace clsort::run

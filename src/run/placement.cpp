@@ -19,6 +19,15 @@ bool is_aligned(const clsort_host_data& data, const Operand& operand) {
 
 }  // namespace
 
+std::vector<std::uint64_t> buffer_sizes(std::uint64_t scratch_size,
+                                        const std::vector<Operand>& copied) {
+  std::vector<std::uint64_t> sizes{scratch_size};
+  for (const Operand& operand : copied) {
+    if (operand.field != Field::destination) sizes.push_back(operand.bytes());
+  }
+  return sizes;
+}
+
 Placement::Placement(const runtime::Context& context, runtime::Workspace& workspace,
                      const planning::Request& request, const clsort_host_data& data,
                      std::uint64_t scratch_size)
@@ -29,18 +38,16 @@ Placement::Placement(const runtime::Context& context, runtime::Workspace& worksp
   device_data_.arrays = arrays_.data();
 
   std::vector<Operand> copied;
-  std::vector<std::uint64_t> sizes{scratch_size};
   for (const Operand& operand :
        operands_of(request, data.count, data.segment_count, data.query_count)) {
     if (context.quirks().runs_in_host_memory && is_aligned(data, operand)) {
       add_view(context, data, operand);
-      continue;
+    } else {
+      copied.push_back(operand);
     }
-    copied.push_back(operand);
-    if (operand.field != Field::destination) sizes.push_back(operand.bytes());
   }
 
-  const std::vector<cl_mem> buffers = workspace.buffers(sizes);
+  const std::vector<cl_mem> buffers = workspace.buffers(buffer_sizes(scratch_size, copied));
   device_data_.scratch = {buffers[0], 0};
   std::size_t last_taken = 0;
   for (const Operand& operand : copied) {

@@ -15,6 +15,10 @@
 
 namespace clsort::run {
 
+// Of the workspace's buffers: the scratch, then one for each copied array or other operand.
+std::vector<std::uint64_t> buffer_sizes(std::uint64_t scratch_size,
+                                        const std::vector<Operand>& copied);
+
 class Placement {
  public:
   Placement(const runtime::Context& context, runtime::Workspace& workspace,

@@ -77,10 +77,16 @@ StatusBuffer::StatusBuffer(const Context& context) : serial_(std::random_device{
 
 Launcher::Launcher(Context& context, StatusBuffer& status, planning::Request request,
                    planning::Target target)
-    : context_(context), status_(status), request_(std::move(request)), target_(std::move(target)) {
-  do {
-    plan_ = planning::make_plan(request_, target_);
-  } while (!build_kernels());
+    : context_(context),
+      status_(status),
+      request_(std::move(request)),
+      target_(std::move(target)),
+      plan_(planning::make_plan(request_, target_)) {}
+
+void Launcher::build() {
+  if (built_) return;
+  while (!build_kernels()) plan_ = planning::make_plan(request_, target_);
+  built_ = true;
 }
 
 // Returns false, having lowered the target's facts, if a kernel does not fit the device.
@@ -200,8 +206,8 @@ void Launcher::launch_all_timed(const abi::Call& sizes, const Submission& submis
     const cl_ulong nanoseconds = done.getProfilingInfo<CL_PROFILING_COMMAND_END>() -
                                  done.getProfilingInfo<CL_PROFILING_COMMAND_START>();
     const planning::Step& launched = plan_.steps[step];
-    context_.log()(CLSORT_LOG_TRACE, "{:2} {:<20} {:7} groups of {:<4} {:10.1f} us", step + 1,
-                   launched.kernel, groups_of(launched, sizes), launched.group_size,
+    context_.log()(CLSORT_LOG_TRACE, "{} {}x{} {:.1f} us", launched.kernel,
+                   groups_of(launched, sizes), launched.group_size,
                    static_cast<double>(nanoseconds) / 1000);
   }
   enqueue_marker({.queue = submission.queue, .done = submission.done});

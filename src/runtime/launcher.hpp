@@ -37,9 +37,12 @@ struct Submission {
 // For one thread at a time, since a kernel holds its arguments.
 class Launcher {
  public:
-  // Plans again, for a smaller device, if a kernel turns out to need more than the device has.
+  // Only plans. Call build before anything is launched.
   Launcher(Context& context, StatusBuffer& status, planning::Request request,
            planning::Target target);
+
+  // Plans again, for a smaller device, if a kernel turns out to need more than the device has.
+  void build();
 
   [[nodiscard]] const planning::Request& request() const { return request_; }
   [[nodiscard]] const planning::Target& target() const { return target_; }
@@ -74,6 +77,7 @@ class Launcher {
   planning::Target target_;
   planning::Plan plan_;
   std::vector<Kernel> kernels_;  // one for each step
+  bool built_ = false;
   bool programs_saved_ = false;
 };
 
