@@ -36,6 +36,14 @@ INLINE ulong read_number(global const uchar* numbers, uint size, ulong i) {
   return size == 4 ? ((global const uint*)numbers)[i] : ((global const ulong*)numbers)[i];
 }
 
+INLINE void write_number(global uchar* numbers, uint size, ulong i, ulong value) {
+  if (size == 4) {
+    ((global uint*)numbers)[i] = value;
+  } else {
+    ((global ulong*)numbers)[i] = value;
+  }
+}
+
 INLINE Index offset_at(Extent extent, Index i) {
   return min(read_number(extent.offsets, extent.offset_size, i), (ulong)extent.count);
 }

@@ -17,6 +17,78 @@ struct BitonicConstants {
   u32 first, last;                                       // among the sort's steps
 };
 
+// So many fit in the 1,024 bytes of arguments that every device takes.
+enum { MAX_FIELDS = 24, MAX_FIELD_ARRAYS = 8, MAX_GATHERED_ARRAYS = 16 };
+
+// A number of up to 8 bytes, or a byte string. Joined, the fields make one long unsigned key.
+struct Field {
+  u32 item_size, offset, size;
+  u32 begin;  // bytes of the joined key before it
+  struct KeyOrder order;
+  u8 array, is_string, big_endian, unused;
+};
+
+struct Fields {
+  u32 count;
+  u32 length;  // bytes of the joined key
+  struct Field at[MAX_FIELDS];
+};
+
+// Ties of up to SHORT_TIE items are sorted when they are found. Longer ones are listed, and cut
+// into chunks so that all work-items share the work on them.
+enum { SHORT_TIE = 8, CHUNK_SIZE = 32 };
+
+// Neighbours whose keys are the same so far. All three count bytes of the joined key.
+struct Tie {
+  u32 known;   // that they are known to share
+  u32 likely;  // that a sample of them shares
+  u32 depth;   // that they all share, once measured
+};
+
+struct Chunk {
+  u32 tie, number;
+};
+
+// Offsets in the scratch. The chunks follow a header like a SpanList's.
+struct TieListPlace {
+  u64 spans, ties, chunks;
+};
+
+struct WordConstants {
+  struct Fields fields;
+  struct TieListPlace list, next_list;
+  u64 whole_tie;     // where in the scratch the Tie of all items is, if the key has several words
+  u64 segment_size;  // of equal segments, else 0
+  u32 word_size;
+  u32 follow_order;  // less significant keys have been sorted by already
+  u32 merge_level, unused;
+};
+
+struct GatheredArray {
+  u32 item_size;
+  u32 is_staged;  // if it is in place, this step moves it into the scratch; else a later one does
+  u64 staging;    // where in the scratch
+};
+
+struct GatherConstants {
+  struct GatheredArray arrays[MAX_GATHERED_ARRAYS];
+  u32 array_count, tile_size;
+  u32 order_size;                  // bytes per index; 0 for the order that moves nothing
+  u32 indices_size, inverse_size;  // bytes per entry of those to write, else 0
+  u32 check_order;
+  u32 only_in_place;  // an earlier step has moved the other arrays
+  u32 unused;
+};
+
+struct SearchConstants {
+  struct Fields fields;
+  u64 key_limit;
+  u32 keys_per_work_item;
+  u32 result_size;
+  u32 follow_order;  // the items have not moved yet
+  u32 after_ties;
+};
+
 // NOLINTEND(modernize-avoid-c-arrays)
 #ifndef __OPENCL_VERSION__
 }  // namespace clsort::abi

@@ -26,3 +26,12 @@ INLINE Span tile_of(ulong from, ulong to, ulong tile_size, ulong number) {
   const ulong begin = min(from + number * tile_size, to);
   return (Span){begin, min(tile_size, to - begin)};
 }
+
+// For reads at scattered places. OpenCL's own prefetch does nothing on PoCL.
+INLINE void will_read(global const uchar* bytes) {
+#if defined(__x86_64__) || defined(__aarch64__)
+  __builtin_prefetch((const void*)(size_t)bytes);
+#else
+  prefetch(bytes, 1);
+#endif
+}

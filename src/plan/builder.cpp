@@ -51,6 +51,14 @@ Step& Builder::add(std::string file, std::string kernel, std::string note) {
                                        .note = std::move(note)});
 }
 
+std::uint64_t Builder::resident_groups() const {
+  return std::uint64_t{16} * target_.device.compute_units;
+}
+
+std::uint64_t Builder::segment_size() const {
+  return request_.segment_size < request_.max_count ? request_.segment_size : 0;
+}
+
 void Builder::sort(Primitive primitive) {
   primitive.layout.index_bits = index_bits_;
   primitive.layout.stable |= primitive.layout.payload_bits != 0;
@@ -70,7 +78,7 @@ void Builder::set_segments(Primitive& primitive) const {
   if (request_.max_segments > 0) {
     primitive.segment_kind = abi::SEGMENTS_OFFSETS;
     primitive.max_segments = request_.max_segments;
-  } else if (request_.segment_size > 0 && request_.segment_size < request_.max_count) {
+  } else if (segment_size() > 0) {
     primitive.segment_kind = abi::SEGMENTS_EQUAL;
     primitive.segment_size = request_.segment_size;
     primitive.max_segments = (request_.max_count - 1) / request_.segment_size + 1;

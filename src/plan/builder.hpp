@@ -30,10 +30,16 @@ class Builder {
   // Appends a step with a group for each tile of items. The result is valid until the next one.
   Step& add(std::string file, std::string kernel, std::string note = {});
 
+  // Enough groups to fill the device, for kernels whose work only the device knows.
+  [[nodiscard]] std::uint64_t resident_groups() const;
+
   // Appends the primitive, over the request's segments unless it has listed ones.
   void sort(Primitive primitive);
 
   Plan finish() && { return std::move(plan_); }
+
+  // 0 if the items are not in equal segments.
+  [[nodiscard]] std::uint64_t segment_size() const;
 
  private:
   void set_segments(Primitive& primitive) const;

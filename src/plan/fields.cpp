@@ -79,6 +79,34 @@ std::vector<Field> fields_of(const Request& request) {
   return fields;
 }
 
+std::vector<JoinedKey> join(std::span<const Field> fields, const Request& request) {
+  std::vector<JoinedKey> keys(1);
+  for (const Field& field : fields) {
+    const BufferRef source{Role::source, field.array};
+    const auto slot_in = [&](const JoinedKey& key) {
+      return static_cast<abi::u8>(std::ranges::find(key.arrays, source) - key.arrays.begin());
+    };
+    if (keys.back().fields.count == abi::MAX_FIELDS ||
+        slot_in(keys.back()) == abi::MAX_FIELD_ARRAYS) {
+      keys.emplace_back();
+    }
+    JoinedKey& key = keys.back();
+    if (slot_in(key) == key.arrays.size()) key.arrays.push_back(source);
+    key.fields.at[key.fields.count++] = {
+        .item_size = static_cast<abi::u32>(request.item_sizes[field.array]),
+        .offset = static_cast<abi::u32>(field.offset),
+        .size = static_cast<abi::u32>(field.size),
+        .begin = key.fields.length,
+        .order = field.order,
+        .array = slot_in(key),
+        .is_string = field.is_string,
+        .big_endian = field.big_endian,
+        .unused = 0};
+    key.fields.length += static_cast<abi::u32>(field.length());
+  }
+  return keys;
+}
+
 std::optional<Primitive> sort_of_whole_items(const Field& key, std::size_t item_size) {
   if (key.is_string || key.big_endian || item_size > 8 || !std::has_single_bit(item_size)) {
     return std::nullopt;

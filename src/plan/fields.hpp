@@ -4,9 +4,10 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <vector>
 
-#include "key_map.h"
+#include "ops_abi.h"
 #include "plan/primitive.hpp"
 #include "plan/request.hpp"
 
@@ -26,6 +27,15 @@ struct Field {
 
 // The most significant first. An empty bit range has none.
 std::vector<Field> fields_of(const Request& request);
+
+// As many fields as one launch can read, as kernels/fields.cl takes them.
+struct JoinedKey {
+  abi::Fields fields{};
+  std::vector<BufferRef> arrays;
+};
+
+// One, unless there are very many fields or arrays. The most significant comes first.
+std::vector<JoinedKey> join(std::span<const Field> fields, const Request& request);
 
 // The primitive for items that it can move whole, with its layout and map set; else none.
 std::optional<Primitive> sort_of_whole_items(const Field& key, std::size_t item_size);

@@ -57,6 +57,8 @@ struct Step {
   std::vector<BufferRef> buffers{};
   std::vector<std::byte> constants{};
   std::string note{};  // for the printed plan; a step with none shares the line of the one before
+  // If there are any, the step has work only when one of these arrays is in place.
+  std::vector<std::size_t> only_in_place{};
 };
 
 template <class Constants>

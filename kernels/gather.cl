@@ -1,0 +1,85 @@
+// Moves several arrays into an order in one launch. An array that is in place goes to the scratch,
+// and copy_back returns it.
+// Parameters: INDEX_BITS, GROUP_SIZE, TILE_SIZE.
+#include "gather_items.cl"
+#include "ops_abi.h"
+
+#define FOR_ALL_ARRAYS(DO) \
+  DO(0)                    \
+  DO(1) DO(2) DO(3) DO(4) DO(5) DO(6) DO(7) DO(8) DO(9) DO(10) DO(11) DO(12) DO(13) DO(14) DO(15)
+#define ARRAY_PARAMETERS(n) BUFFER(source##n), BUFFER(destination##n),
+#define GATHER_PARAMETERS                                                              \
+  EXTENT_PARAMETERS, BUFFER(order), BUFFER(indices), BUFFER(inverse), BUFFER(scratch), \
+      FOR_ALL_ARRAYS(ARRAY_PARAMETERS) struct GatherConstants constants
+// A table of the arguments would cost each work-item more memory traffic than its items do.
+#define ARRAY_IF_CHOSEN(n) \
+  task.array == n ? (Move){OPEN(uchar, source##n), OPEN(uchar, destination##n)}:
+#define ARRAY_OF_TASK() (FOR_ALL_ARRAYS(ARRAY_IF_CHOSEN)(Move){0, 0})
+
+// Above so many items no array stays in a cache, and it is the order that is worth keeping there.
+#define CACHED_ITEMS (1 << 23)
+
+typedef struct {
+  uint array;
+  Span tile;  // empty after the last task
+} Task;
+
+INLINE Task task_at(ulong number, Extent extent, uint tile_size, uint arrays) {
+  const Index count = extent.end - extent.begin;
+  const Index tiles = (count + tile_size - 1) / tile_size;
+  if (number >= (ulong)tiles * arrays) return (Task){0, {0, 0}};
+  const bool by_array = count <= CACHED_ITEMS;
+  const ulong major = number / (by_array ? tiles : arrays);
+  const ulong minor = number - major * (by_array ? tiles : arrays);
+  return (Task){by_array ? major : minor,
+                tile_of(extent.begin, extent.end, tile_size, by_array ? minor : major)};
+}
+
+INLINE void use_indices(Order order, Span tile, global uchar* indices, global uchar* inverse,
+                        global struct Status* status, const struct GatherConstants* constants) {
+  bool clamped = false;
+  FOR_EACH_IN(i, tile) {
+    const Index origin = origin_of(order, i);
+    if (constants->indices_size) write_number(indices, constants->indices_size, i, origin);
+    if (constants->inverse_size) write_number(inverse, constants->inverse_size, origin, i);
+    if (constants->check_order) clamped |= read_number(order.indices, order.size, i) != origin;
+  }
+  if (clamped) atomic_xchg(&status->index_clamped, 1);
+}
+
+kernel void gather(GATHER_PARAMETERS) {
+  const Extent extent = OPEN_EXTENT();
+  const Order order = {OPEN(uchar, order), constants.order_size, extent.count - 1};
+  const bool has_index_tasks =
+      constants.indices_size | constants.inverse_size | constants.check_order;
+  for (ulong number = get_group_id(0);; number += get_num_groups(0)) {
+    const Task task =
+        task_at(number, extent, constants.tile_size, constants.array_count + has_index_tasks);
+    if (!task.tile.size) return;
+    if (task.array == constants.array_count) {
+      use_indices(order, task.tile, OPEN(uchar, indices), OPEN(uchar, inverse), status, &constants);
+      continue;
+    }
+    const struct GatheredArray array = constants.arrays[task.array];
+    Move move = ARRAY_OF_TASK();
+    const bool in_place = move.from == move.to;
+    if (in_place ? !array.is_staged : constants.only_in_place) continue;
+    if (in_place) move.to = OPEN(uchar, scratch) + array.staging;
+    gather_items(move, array.item_size, order, task.tile);
+  }
+}
+
+kernel void copy_back(GATHER_PARAMETERS) {
+  const Extent extent = OPEN_EXTENT();
+  for (ulong number = get_group_id(0);; number += get_num_groups(0)) {
+    const Task task = task_at(number, extent, constants.tile_size, constants.array_count);
+    if (!task.tile.size) return;
+    const struct GatheredArray array = constants.arrays[task.array];
+    const Move move = ARRAY_OF_TASK();
+    if (move.from != move.to) continue;
+    // The tile moves as one large item.
+    const ulong begin = (ulong)task.tile.begin * array.item_size;
+    gather_items((Move){OPEN(uchar, scratch) + array.staging + begin, move.to + begin},
+                 task.tile.size * array.item_size, (Order){0, 0, 0}, (Span){0, 1});
+  }
+}

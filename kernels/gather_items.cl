@@ -1,0 +1,97 @@
+// Gathers one tile of one array, whatever the size and alignment of its items.
+// Parameters: INDEX_BITS, GROUP_SIZE.
+#include "spread.cl"
+
+typedef struct {
+  global const uchar* from;
+  global uchar* to;
+} Move;
+
+typedef struct {
+  global const uchar* indices;
+  uint size;  // of an index; 0 for the order that moves nothing
+  Index last;
+} Order;
+
+INLINE Index origin_of(Order order, Index i) {
+  return order.size ? min(read_number(order.indices, order.size, i), (ulong)order.last) : i;
+}
+
+// ---- One work-item: item by item, with accesses at any alignment that may overlap.
+
+#define PREFETCH_DISTANCE 32
+
+INLINE void copy_item(global const uchar* from, global uchar* to, uint size) {
+  if (size >= 16) {
+    for (uint i = 0; i < size - 16; i += 16) vstore16(vload16(0, from + i), 0, to + i);
+    vstore16(vload16(0, from + size - 16), 0, to + size - 16);
+  } else if (size >= 8) {
+    vstore8(vload8(0, from), 0, to);
+    if (size > 8) vstore8(vload8(0, from + size - 8), 0, to + size - 8);
+  } else if (size >= 4) {
+    vstore4(vload4(0, from), 0, to);
+    if (size > 4) vstore4(vload4(0, from + size - 4), 0, to + size - 4);
+  } else {
+    to[0] = from[0];
+    to[size / 2] = from[size / 2];
+    to[size - 1] = from[size - 1];
+  }
+}
+
+INLINE void gather_alone(Move move, uint size, Order order, Span tile) {
+  const Index end = tile.begin + tile.size;
+  for (Index i = tile.begin; i < end; ++i) {
+    if (i + PREFETCH_DISTANCE < end) {
+      global const uchar* ahead = move.from + (ulong)origin_of(order, i + PREFETCH_DISTANCE) * size;
+      will_read(ahead);
+      if (size > 8) will_read(ahead + min(size - 1, 128u));
+      if (size > 64) will_read(ahead + 64);
+    }
+    copy_item(move.from + (ulong)origin_of(order, i) * size, move.to + (ulong)i * size, size);
+  }
+}
+
+// ---- A group: neighbours move neighbouring units, each with several loads in flight.
+
+#define LOADS_IN_FLIGHT 4
+
+#define DEFINE_GATHER_OF(Unit)                                                                    \
+  INLINE void gather_##Unit(Move move, uint size, Order order, Span tile) {                       \
+    const uint per_item = size / sizeof(Unit), count = tile.size * per_item;                      \
+    global const Unit* from = (global const Unit*)move.from;                                      \
+    global Unit* to = (global Unit*)move.to + (ulong)tile.begin * per_item;                       \
+    for (uint first = LOCAL_ID; first < count; first += LOADS_IN_FLIGHT * GROUP_SIZE) {           \
+      Unit units[LOADS_IN_FLIGHT];                                                                \
+      for (uint i = 0; i < LOADS_IN_FLIGHT; ++i) {                                                \
+        const uint unit = min(first + i * GROUP_SIZE, count - 1);                                 \
+        const uint item = unit / per_item;                                                        \
+        units[i] = from[(ulong)origin_of(order, tile.begin + item) * per_item + unit % per_item]; \
+      }                                                                                           \
+      for (uint i = 0; i < LOADS_IN_FLIGHT; ++i) {                                                \
+        if (first + i * GROUP_SIZE < count) to[first + i * GROUP_SIZE] = units[i];                \
+      }                                                                                           \
+    }                                                                                             \
+  }
+
+DEFINE_GATHER_OF(uint4)
+DEFINE_GATHER_OF(ulong)
+DEFINE_GATHER_OF(uint)
+DEFINE_GATHER_OF(ushort)
+DEFINE_GATHER_OF(uchar)
+
+INLINE void gather_together(Move move, uint size, Order order, Span tile) {
+  const uint alignment = (size_t)move.from | (size_t)move.to | size;
+  if (alignment % 16 == 0) return gather_uint4(move, size, order, tile);
+  if (alignment % 8 == 0) return gather_ulong(move, size, order, tile);
+  if (alignment % 4 == 0) return gather_uint(move, size, order, tile);
+  if (alignment % 2 == 0) return gather_ushort(move, size, order, tile);
+  gather_uchar(move, size, order, tile);
+}
+
+INLINE void gather_items(Move move, uint size, Order order, Span tile) {
+  if (GROUP_SIZE > 1) return gather_together(move, size, order, tile);
+  // The commonest sizes get loops in which the size is a constant.
+  if (size == 4) return gather_alone(move, 4, order, tile);
+  if (size == 8) return gather_alone(move, 8, order, tile);
+  gather_alone(move, size, order, tile);
+}

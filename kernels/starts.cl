@@ -1,0 +1,54 @@
+// Finds where each key starts among the sorted items. Searching for each key, rather than looking
+// for changes between neighbours, keeps the work even however large the gaps between keys are.
+// Parameters: INDEX_BITS, GROUP_SIZE, TILE_SIZE.
+#include "fields.cl"
+
+// One unsigned key, or the two halves of a 128-bit one.
+typedef struct {
+  Column high, low;
+  uint field_count;
+  global const Index* order;
+} SortedKeys;
+
+INLINE bool is_below(const SortedKeys* keys, Index position, ulong key) {
+  if (!keys->field_count) return key > 0;
+  const Index item = keys->order ? keys->order[position] : position;
+  const ulong high = number_of(&keys->high, item);
+  if (keys->field_count == 1) return high < key;
+  const uint low_bits = keys->low.field.order.bits;
+  const ulong key_high = key >> 1 >> (low_bits - 1);
+  if (high != key_high) return high < key_high;
+  return number_of(&keys->low, item) < key - (key_high << 1 << (low_bits - 1));
+}
+
+// The first position from `start` on whose key is not below `key`. A small first stride suits a
+// result that is near.
+INLINE Index start_of(const SortedKeys* keys, ulong key, Index start, Index count, Index stride) {
+  for (; stride && stride <= count - start && is_below(keys, start + stride - 1, key);
+       stride *= 2) {
+    start += stride;
+  }
+  while (stride /= 2) {
+    if (stride <= count - start && is_below(keys, start + stride - 1, key)) start += stride;
+  }
+  return start;
+}
+
+kernel void find_starts(EXTENT_PARAMETERS, BUFFER(items), BUFFER(order), BUFFER(starts),
+                        struct SearchConstants constants) {
+  const Index count = OPEN_EXTENT().count;
+  const Bytes items = OPEN(uchar, items);
+  const SortedKeys keys = {open_column(&constants.fields.at[0], &items),
+                           open_column(&constants.fields.at[1], &items), constants.fields.count,
+                           constants.follow_order ? OPEN(Index, order) : 0};
+  const Index longest_stride = (Index)1 << (INDEX_BITS - 1 - clz(count | 1));
+  const ulong run = constants.keys_per_work_item;
+  for (ulong first = get_global_id(0) * run; first <= constants.key_limit;
+       first += get_global_size(0) * run) {
+    Index start = 0;
+    for (ulong key = first; key < first + run && key <= constants.key_limit; ++key) {
+      start = start_of(&keys, key, start, count, key == first ? longest_stride : 1);
+      write_number(OPEN(uchar, starts), constants.result_size, key, start);
+    }
+  }
+}

@@ -1,0 +1,147 @@
+// Orders keys that the primitive cannot read itself: it sorts words extracted from them, each with
+// its item's position. kernels/ties.cl tells how keys of several words are sorted.
+#include <algorithm>
+#include <bit>
+#include <cstdint>
+#include <string>
+#include <utility>
+
+#include "plan/operations.hpp"
+
+namespace clsort::planning {
+namespace {
+
+// A round that finds no ties still costs its launches, which only a large sort can afford.
+std::uint64_t most_rounds(const Builder& builder) {
+  const std::uint64_t count = builder.request().max_count;
+  const std::uint64_t affordable = std::clamp<std::uint64_t>(std::bit_width(count >> 17), 2, 8);
+  return std::max<std::uint64_t>(builder.target().tuning.get("wide.rounds", affordable), 1);
+}
+
+class OrderPlanner {
+ public:
+  OrderPlanner(Builder& builder, const JoinedKey& key, BufferRef order, bool follow_order)
+      : builder_(builder), length_(key.fields.length), order_(order), buffers_(key.arrays) {
+    constants_.fields = key.fields;
+    constants_.segment_size = builder.segment_size();
+    constants_.word_size = length_ > 4 ? 8 : 4;
+    constants_.follow_order = follow_order;
+    words_ = builder.take(builder.request().max_count * constants_.word_size);
+    buffers_.resize(abi::MAX_FIELD_ARRAYS);
+    buffers_.insert(buffers_.end(), {order_, words_, {Role::scratch}});
+  }
+
+  void plan() {
+    if (length_ <= 8) {
+      add("first_words.cl", "first_words", "extracts the keys");
+      sort_first_words(~std::uint64_t{0} >> (64 - 8 * length_));
+      return;
+    }
+    plan_first_round();
+    if (longest_segment() <= abi::SHORT_TIE) return;
+    const std::uint64_t words = (length_ + 7) / 8;
+    const std::uint64_t rounds = std::min(words, most_rounds(builder_));
+    for (std::uint64_t round = 1; round < rounds; ++round) plan_round(length_ - 8 * round);
+    if (rounds < words) plan_merges();
+  }
+
+ private:
+  void plan_first_round() {
+    constants_.whole_tie = builder_.take(sizeof(abi::Tie)).offset;
+    constants_.list = take_tie_list();
+    constants_.next_list = take_tie_list();
+    add("ties.cl", "sample_prefix", "extracts the first 8 bytes in which keys differ").grid =
+        Grid::fixed(1);
+    add("ties.cl", "measure_prefix");
+    add("first_words.cl", "first_words");
+    sort_first_words(~std::uint64_t{0});
+    add("ties.cl", "first_ties", "sorts short ties, and lists long ones");
+  }
+
+  void plan_round(std::uint64_t bytes_left) {
+    measure_ties("extracts the next 8 bytes in which each tie differs");
+    add("ties.cl", "next_words");
+    Primitive ties =
+        sort_of_words(~std::uint64_t{0} << (64 - 8 * std::min<std::uint64_t>(bytes_left, 8)));
+    ties.payloads_in = order_;
+    ties.segment_kind = abi::SEGMENTS_LISTED;
+    ties.max_segments = most_ties();
+    ties.spans = {Role::scratch, 0, constants_.list.spans};
+    builder_.sort(ties);
+    if (bytes_left > 8) add("ties.cl", "next_ties", "sorts short ties, and lists long ones");
+  }
+
+  void plan_merges() {
+    measure_ties("merges the ties that are left");
+    add("merge_ties.cl", "sort_chunks");
+    for (std::uint64_t width = abi::CHUNK_SIZE; width < longest_segment(); width *= 2) {
+      add("merge_ties.cl", "merge_chunks");
+      ++constants_.merge_level;
+    }
+  }
+
+  void measure_ties(std::string note) {
+    std::swap(constants_.list, constants_.next_list);
+    add("ties.cl", "measure_ties", std::move(note));
+  }
+
+  void sort_first_words(std::uint64_t mask) {
+    Primitive sort = sort_of_words(mask);
+    if (constants_.follow_order != 0) sort.payloads_in = order_;
+    builder_.sort(sort);
+  }
+
+  [[nodiscard]] Primitive sort_of_words(std::uint64_t mask) const {
+    const unsigned bits = 8 * constants_.word_size;
+    Primitive sort{
+        .layout = {.item_bits = bits, .key_bits = bits, .payload_bits = 8 * builder_.index_size()},
+        .items_in = words_,
+        .items_out = words_,
+        .payloads_out = order_};
+    sort.map.mask = mask;
+    return sort;
+  }
+
+  // A tie has more than SHORT_TIE items for each of its chunks, so one bound serves both.
+  abi::TieListPlace take_tie_list() {
+    return {builder_.take(sizeof(abi::SpanList) + most_ties() * 2 * builder_.index_size()).offset,
+            builder_.take(most_ties() * sizeof(abi::Tie)).offset,
+            builder_.take(sizeof(abi::SpanList) + most_ties() * sizeof(abi::Chunk)).offset};
+  }
+
+  [[nodiscard]] std::uint64_t most_ties() const {
+    return builder_.request().max_count / (abi::SHORT_TIE + 1);
+  }
+
+  [[nodiscard]] std::uint64_t longest_segment() const {
+    return constants_.segment_size > 0 ? constants_.segment_size : builder_.request().max_count;
+  }
+
+  Step& add(std::string file, std::string kernel, std::string note = {}) {
+    Step& step = builder_.add(std::move(file), std::move(kernel), std::move(note));
+    step.grid.most = builder_.resident_groups();
+    step.buffers = buffers_;
+    step.constants = bytes_of(constants_);
+    return step;
+  }
+
+  Builder& builder_;
+  std::uint64_t length_;
+  BufferRef order_, words_;
+  std::vector<BufferRef> buffers_;
+  abi::WordConstants constants_{};
+};
+
+}  // namespace
+
+void plan_order(Builder& builder, std::span<const Field> fields, BufferRef order) {
+  // More fields than one launch reads take several stable sorts, the least significant first.
+  const std::vector<JoinedKey> keys = join(fields, builder.request());
+  for (auto key = keys.rbegin(); key != keys.rend(); ++key) {
+    const ScratchLayout mark = builder.mark();
+    OrderPlanner(builder, *key, order, key != keys.rbegin()).plan();
+    builder.rewind(mark);
+  }
+}
+
+}  // namespace clsort::planning
