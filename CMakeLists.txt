@@ -19,6 +19,12 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 include(GNUInstallDirs)
 
+# Installed programs find the library under any prefix.
+if(NOT DEFINED CMAKE_INSTALL_RPATH)
+  file(RELATIVE_PATH bin_to_lib "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}")
+  set(CMAKE_INSTALL_RPATH "$ORIGIN" "$ORIGIN/${bin_to_lib}")
+endif()
+
 if(CLSORT_STRICT)
   add_compile_options(
     "$<$<COMPILE_LANGUAGE:C,CXX>:-Wall;-Wextra;-Wpedantic;-Wshadow;-Wconversion;-Werror>")
@@ -28,9 +34,15 @@ if(CLSORT_BUILD_TESTS)
 endif()
 
 add_subdirectory(src)
+if(CLSORT_BUILD_FORTRAN)
+  enable_language(Fortran)
+  add_subdirectory(src/fortran)
+endif()
 if(CLSORT_BUILD_TESTS)
   add_subdirectory(test)
 endif()
 if(CLSORT_BUILD_BENCH)
   add_subdirectory(tools/bench)
 endif()
+
+include(cmake/Install.cmake)
