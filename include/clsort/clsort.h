@@ -125,6 +125,12 @@ CLSORT_API struct _cl_command_queue* clsort_context_queue(const clsort_context* 
 /* Removes the cached programs from a folder, named as in clsort_context_options.cache_dir. */
 CLSORT_API clsort_status clsort_clear_cache(const char* cache_dir);
 
+/* Measures tile sizes and the bitonic limit on the context's device, for up to about so many
+ * seconds (0: a minute), and saves the best in its cache folder, where contexts created later find
+ * them. Each trial is logged at CLSORT_LOG_INFO. The report is text for people, valid until this
+ * thread's next call; it may be NULL. */
+CLSORT_API clsort_status clsort_tune(clsort_context* context, double seconds, const char** report);
+
 /* ---- Requests */
 
 typedef enum clsort_type {

@@ -7,7 +7,7 @@
 #ifndef CLSORT_CLSORT_HPP
 #define CLSORT_CLSORT_HPP
 
-#include <clsort/context.hpp>  // error, context, devices
+#include <clsort/context.hpp>  // error, context, devices, tune
 #include <clsort/host.hpp>     // sort, sort_by_key, argsort, gather, searchsorted, run
 #include <clsort/plan.hpp>     // plan, for device buffers
 #include <clsort/request.hpp>  // types, keys and requests

@@ -115,6 +115,13 @@ class context {
   std::shared_ptr<clsort_context> handle_;
 };
 
+// Measures the device and saves its tuning for contexts created later. Returns a report.
+inline std::string tune(const context& ctx, double seconds = 0) {
+  const char* report = nullptr;
+  detail::check(clsort_tune(ctx.get(), seconds, &report));
+  return report;
+}
+
 }  // namespace clsort
 
 #endif

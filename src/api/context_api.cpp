@@ -1,10 +1,11 @@
-// The entry points for devices, contexts and the cache folder.
+// The entry points for devices, contexts, the cache folder and tuning.
 #include <clsort/clsort.h>
 
 #include <filesystem>
 #include <memory>
 
 #include "api/boundary.hpp"
+#include "run/tune.hpp"
 #include "runtime/cache_folder.hpp"
 #include "runtime/context.hpp"
 #include "runtime/devices.hpp"
@@ -64,5 +65,16 @@ clsort_status clsort_clear_cache(const char* cache_dir) {
     } catch (const std::filesystem::filesystem_error& failure) {
       refuse("cache_dir: cannot clear {}: {}", folder.path().string(), failure.code().message());
     }
+  });
+}
+
+clsort_status clsort_tune(clsort_context* context, double seconds, const char** report) {
+  constexpr double minute = 60;
+  constexpr double day = 24 * 60 * minute;
+  return guarded([&] {
+    const bool plausible = seconds >= 0 && seconds <= day;  // not so for a NaN
+    if (!plausible) refuse("seconds: {} is not from 0 to {}", seconds, day);
+    const char* text = lend(run::tune(context_of(context), seconds == 0 ? minute : seconds));
+    if (report != nullptr) *report = text;
   });
 }

@@ -45,6 +45,7 @@ struct Grid {
     const std::uint64_t needed = things == 0 ? 0 : (things - 1) / per_group + 1;
     return std::clamp<std::uint64_t>(needed + extra, 1, most);
   }
+  bool operator==(const Grid&) const = default;
 };
 
 // One launch; kernels/abi.h gives the order of its arguments. With a count of 0 it must touch
@@ -59,6 +60,7 @@ struct Step {
   std::string note{};  // for the printed plan; a step with none shares the line of the one before
   // If there are any, the step has work only when one of these arrays is in place.
   std::vector<std::size_t> only_in_place{};
+  bool operator==(const Step&) const = default;
 };
 
 template <class Constants>

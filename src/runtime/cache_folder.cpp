@@ -105,9 +105,17 @@ std::optional<std::string> CacheFolder::read(const std::string& name) const {
   return content;
 }
 
+void CacheFolder::prepare() const {
+  std::error_code cause;
+  fs::create_directories(path_.parent_path(), cause);
+  const bool exists = !cause && (mkdir(path_.c_str(), S_IRWXU) == 0 || errno == EEXIST);
+  if (exists && access((path_ / ".").c_str(), W_OK) == 0) return;
+  if (!cause) cause.assign(errno, std::generic_category());
+  throw std::system_error(cause, "cannot write in " + path_.string());
+}
+
 void CacheFolder::write(const std::string& name, std::string_view content) const {
-  fs::create_directories(path_.parent_path());
-  mkdir(path_.c_str(), S_IRWXU);  // if this fails and matters, so will the next call
+  prepare();
   const std::string target = path_ / name;
   std::string temporary = target + ".XXXXXX";
   const auto file = as_file(mkostemp(temporary.data(), O_CLOEXEC), "wb");

@@ -25,6 +25,8 @@ class CacheFolder {
 
   // Nothing if the file is missing or unreadable, or another user could have written it.
   [[nodiscard]] std::optional<std::string> read(const std::string& name) const;
+  // Makes the folder if need be. Throws std::system_error unless files can be written in it.
+  void prepare() const;
   // Throws std::system_error, and leaves any earlier file as it was.
   void write(const std::string& name, std::string_view content) const;
 

@@ -50,6 +50,7 @@ Context::Context(const clsort_context_options& options)
       queue_(options.queue != nullptr ? cl::CommandQueue(options.queue, true)
                                       : cl::CommandQueue(opencl_, device_)),
       quirks_(quirks_of(device_)),
+      given_tuning_(parse_tuning(setting(options.tuning, "tuning", "CLSORT_TUNING"))),
       target_{facts_of(device_)},
       programs_(opencl_, device_, cache_folder_, log_),
       // The driver needs some of the device's memory too.
@@ -59,7 +60,7 @@ Context::Context(const clsort_context_options& options)
   planning::DeviceFacts& facts = target_.device;
   planning::Tuning& tuning = target_.tuning;
   target_.shape = shape_for(setting(options.shape, "shape", "CLSORT_SHAPE"), facts);
-  tuning = parse_tuning(setting(options.tuning, "tuning", "CLSORT_TUNING"));
+  tuning = given_tuning_;
   tuning.values.merge(load_tuning(cache_folder_, tuning_owner(), log_).values);
 
   lower(facts.max_group_size, tuning, "max_group_size");
@@ -77,7 +78,8 @@ Context::~Context() = default;
 
 std::string Context::tuning_owner() const {
   const cl::Platform platform(device_.getInfo<CL_DEVICE_PLATFORM>());
-  return fmt::format("{}, {}, {} shape", target_.device.name, platform.getInfo<CL_PLATFORM_NAME>(),
+  return fmt::format("{}, {}, driver {}, {} shape", target_.device.name,
+                     platform.getInfo<CL_PLATFORM_NAME>(), device_.getInfo<CL_DRIVER_VERSION>(),
                      name_of(target_.shape));
 }
 

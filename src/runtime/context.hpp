@@ -42,7 +42,9 @@ class Context {
   [[nodiscard]] std::uint64_t memory_limit() const { return memory_limit_; }
   [[nodiscard]] std::uint64_t largest_allocation() const { return largest_allocation_; }
 
-  // What saved tuning is filed under.
+  // The part of the target's tuning that came from the caller rather than from the cache folder.
+  [[nodiscard]] const planning::Tuning& given_tuning() const { return given_tuning_; }
+  // What saved tuning is filed under: the device, its driver and the shape.
   [[nodiscard]] std::string tuning_owner() const;
 
   // Drivers do not survive fork: a call in the child would hang.
@@ -60,6 +62,7 @@ class Context {
   cl::Context opencl_;
   cl::CommandQueue queue_;
   Quirks quirks_;
+  planning::Tuning given_tuning_;
   planning::Target target_;
   Programs programs_;
   std::uint64_t memory_limit_;

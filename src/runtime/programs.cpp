@@ -1,10 +1,10 @@
 #include "runtime/programs.hpp"
 
-#include <chrono>
 #include <string_view>
 #include <utility>
 
 #include "runtime/kernel_source.hpp"
+#include "runtime/stopwatch.hpp"
 
 namespace clsort::runtime {
 namespace {
@@ -25,17 +25,6 @@ std::string options_of(const planning::Program& program) {
   }
   return options;
 }
-
-class Stopwatch {
- public:
-  [[nodiscard]] double milliseconds() const {
-    return std::chrono::duration<double, std::milli>(Clock::now() - start_).count();
-  }
-
- private:
-  using Clock = std::chrono::steady_clock;
-  Clock::time_point start_ = Clock::now();
-};
 
 }  // namespace
 

@@ -9,12 +9,21 @@
 namespace clsort::runtime {
 namespace {
 
-constexpr std::string_view first_line = "clsort tuning 1";
+constexpr std::string_view first_line = "clsort tuning 1\n";
+constexpr std::string_view checksum_label = "checksum: ";
+
+std::string heading(const std::string& owner) {
+  return fmt::format("{}for: {}\n", first_line, owner);
+}
+
+std::string last_line(std::string_view content) {
+  return fmt::format("{}{}\n", checksum_label, digest(content));
+}
 
 std::string file_name(const std::string& owner) { return digest(owner) + ".tuning"; }
 
 std::string_view trimmed(std::string_view text) {
-  constexpr std::string_view blanks = " \t\r";
+  constexpr std::string_view blanks = " \t\r\n";
   text.remove_prefix(std::min(text.find_first_not_of(blanks), text.size()));
   return text.substr(0, text.find_last_not_of(blanks) + 1);
 }
@@ -39,13 +48,15 @@ void add_entry(planning::Tuning& tuning, std::string_view entry, std::string_vie
   tuning.values.insert_or_assign(std::string(name), value);
 }
 
-planning::Tuning parse_file(std::string_view text, const std::string& path) {
-  if (!text.ends_with('\n')) refuse("{}: the file is cut short", path);
-  if (take_field(text, '\n') != first_line) refuse("{}: \"{}\" must come first", path, first_line);
+planning::Tuning parse_file(std::string_view text, const std::string& owner,
+                            const std::string& path) {
+  const std::string_view content = text.substr(0, text.rfind(checksum_label));
+  if (!text.starts_with(first_line)) refuse("{}: it is no tuning of version 1", path);
+  if (text.substr(content.size()) != last_line(content)) refuse("{}: it is cut or changed", path);
+  if (!content.starts_with(heading(owner))) refuse("{}: it is for another device or driver", path);
   planning::Tuning tuning;
-  while (!text.empty()) {
-    const std::string_view line = take_field(text, '\n');
-    if (!line.empty() && !line.starts_with('#')) add_entry(tuning, line, path);
+  for (std::string_view rest = content.substr(heading(owner).size()); !rest.empty();) {
+    add_entry(tuning, take_field(rest, '\n'), path);
   }
   return tuning;
 }
@@ -66,7 +77,7 @@ planning::Tuning load_tuning(const CacheFolder& folder, const std::string& owner
   if (!text) return {};
   const std::string path = folder.path() / file_name(owner);
   try {
-    planning::Tuning tuning = parse_file(*text, path);
+    planning::Tuning tuning = parse_file(*text, owner, path);
     log(CLSORT_LOG_INFO, "tuning from {}", path);
     return tuning;
   } catch (const Error& failure) {
@@ -77,9 +88,9 @@ planning::Tuning load_tuning(const CacheFolder& folder, const std::string& owner
 
 std::string save_tuning(const CacheFolder& folder, const std::string& owner,
                         const planning::Tuning& tuning) {
-  std::string text = fmt::format("{}\n# {}\n", first_line, owner);
+  std::string text = heading(owner);
   for (const auto& [name, value] : tuning.values) text += fmt::format("{}={}\n", name, value);
-  folder.write(file_name(owner), text);
+  folder.write(file_name(owner), text + last_line(text));
   return folder.path() / file_name(owner);
 }
 

@@ -13,8 +13,8 @@ namespace clsort::runtime {
 // "name=value,...". A later value replaces an earlier one.
 planning::Tuning parse_tuning(const Setting& text);
 
-// `owner` is one line that names the device and the shape. A file that cannot be understood is
-// logged and gives no values.
+// `owner` is one line that names the device, its driver and the shape. A file that is not exactly
+// what was saved for this owner is logged and gives no values.
 planning::Tuning load_tuning(const CacheFolder& folder, const std::string& owner, const Log& log);
 
 // Returns the file's path.
