@@ -5,6 +5,7 @@
 #include "api/data_checks.hpp"
 #include "api/request_checks.hpp"
 #include "run/host.hpp"
+#include "run/outgrow.hpp"
 
 using namespace clsort;
 using namespace clsort::api;
@@ -36,9 +37,7 @@ clsort_status clsort_run(clsort_context* context, const clsort_request* request,
     const planning::Request checked =
         checked_request(with_sizes_of(read_descriptor(request, "request"), whole), "count");
     check_host_data(checked, whole);
-    if (run::run_if_it_fits(open, checked, whole)) return;
-    // split: the one marked throw.
-    throw runtime::Error(CLSORT_OUT_OF_MEMORY, "the arrays do not fit the device");
+    if (!run::run_if_it_fits(open, checked, whole)) run::run_in_parts(open, checked, whole);
   });
 }
 

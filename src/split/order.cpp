@@ -4,7 +4,8 @@
 #include <array>
 #include <bit>
 #include <cstring>
-#include <type_traits>
+
+#include "split/with_size.hpp"
 
 namespace clsort::split {
 namespace {
@@ -53,23 +54,6 @@ TypeFacts facts_of(const clsort_key& key) {
       break;
   }
   return {key.length};
-}
-
-// Passes the usual sizes as constants, so that a load is one instruction.
-template <class Use>
-auto with_size(std::size_t bytes, Use use) {
-  switch (bytes) {
-    case 1:
-      return use(std::integral_constant<std::size_t, 1>{});
-    case 2:
-      return use(std::integral_constant<std::size_t, 2>{});
-    case 4:
-      return use(std::integral_constant<std::size_t, 4>{});
-    case 8:
-      return use(std::integral_constant<std::size_t, 8>{});
-    default:
-      return use(bytes);
-  }
 }
 
 template <class Size>

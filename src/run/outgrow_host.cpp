@@ -1,0 +1,153 @@
+#include "run/outgrow_host.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cstring>
+#include <future>
+#include <ranges>
+#include <vector>
+
+#include "run/operands.hpp"
+#include "split/host_arrays.hpp"
+#include "split/with_size.hpp"
+
+namespace clsort::run {
+namespace {
+
+using split::Range;
+
+constexpr std::uint64_t least_bytes_for_a_thread = std::uint64_t{1} << 20;
+constexpr std::size_t cache_line = 64;  // what one access at a random place moves
+
+void store_number(void* numbers, std::size_t size, std::uint64_t i, std::uint64_t number) {
+  const auto store = [&](auto sized) {
+    std::memcpy(static_cast<std::byte*>(numbers) + i * sizeof sized, &sized, sizeof sized);
+  };
+  size == 4 ? store(static_cast<std::uint32_t>(number)) : store(number);
+}
+
+}  // namespace
+
+split::Order order_of(const planning::Request& request) {
+  std::optional<Range> bits;
+  if (request.bits) bits = {request.bits->begin, request.bits->end};
+  if (is_search(request)) return {request.keys, request.item_sizes, bits};
+  return split::Order::of_sort(request.keys, request.item_sizes, bits);
+}
+
+void HostWork::in_parallel(Range all, std::size_t bytes_each,
+                           const std::function<void(Range)>& work) const {
+  const std::uint64_t shares =
+      std::clamp<std::uint64_t>(all.size() * bytes_each / least_bytes_for_a_thread, 1, threads_);
+  const auto share = [&](std::uint64_t i) {
+    return Range{all.begin + all.size() * i / shares, all.begin + all.size() * (i + 1) / shares};
+  };
+  std::vector<std::future<void>> others;
+  for (std::uint64_t i = 1; i < shares; ++i) {
+    others.push_back(std::async(std::launch::async | std::launch::deferred, work, share(i)));
+  }
+  work(share(0));
+  for (std::future<void>& other : others) other.get();
+}
+
+void HostWork::join(const std::byte* array, std::span<const Range> pieces, std::size_t item_size,
+                    std::byte* joined) const {
+  std::uint64_t count = 0;
+  for (const Range& piece : pieces) count += piece.size();
+  in_parallel({0, count}, item_size, [&](Range share) {
+    std::uint64_t place = 0;
+    for (const Range& piece : pieces) {
+      const std::uint64_t begin = std::max(share.begin, place);
+      const std::uint64_t end = std::min(share.end, place + piece.size());
+      if (begin < end) {
+        std::memcpy(joined + begin * item_size, array + (piece.begin + begin - place) * item_size,
+                    (end - begin) * item_size);
+      }
+      place += piece.size();
+    }
+  });
+}
+
+void HostWork::number(std::byte* indices, std::size_t index_size, Range positions) const {
+  in_parallel(positions, index_size, [=](Range share) {
+    for (std::uint64_t p = share.begin; p < share.end; ++p) {
+      store_number(indices, index_size, p - positions.begin, p);
+    }
+  });
+}
+
+void HostWork::invert(const std::byte* indices, std::size_t index_size, Range places,
+                      void* inverse) const {
+  in_parallel(places, cache_line, [=](Range share) {
+    for (std::uint64_t place = share.begin; place < share.end; ++place) {
+      store_number(inverse, index_size, number_at(indices, index_size, place - places.begin),
+                   place);
+    }
+  });
+}
+
+void HostWork::find_starts(const split::Order& order, split::Arrays sorted, Range places,
+                           Range keys, std::size_t index_size, void* starts) const {
+  in_parallel(keys, cache_line, [&](Range share) {
+    std::uint64_t start = 0;
+    for (std::uint64_t key = share.begin; key < share.end; ++key) {
+      const auto is_below = [&](std::uint64_t i) { return order.value(sorted, i) < key; };
+      // Doubling steps cost little whether there are few items to a key or many.
+      std::uint64_t end = start;
+      for (std::uint64_t step = 1; end < places.size() && is_below(end); step *= 2) {
+        start = end + 1;
+        end = std::min(places.size(), end + step);
+      }
+      start = *std::ranges::partition_point(std::views::iota(start, end), is_below);
+      store_number(starts, index_size, key, places.begin + start);
+    }
+  });
+}
+
+void HostWork::gather(const planning::Request& request, const clsort_host_data& data) const {
+  const auto in_place = [&](std::size_t a) {
+    return data.arrays[a].source == data.arrays[a].destination;
+  };
+  std::size_t largest_in_place = 0;
+  for (std::size_t a = 0; a < request.item_sizes.size(); ++a) {
+    if (in_place(a)) largest_in_place = std::max(largest_in_place, request.item_sizes[a]);
+  }
+  split::HostArrays copy;
+  if (largest_in_place > 0) copy.reserve(std::array{largest_in_place}, data.count);
+
+  const Extent extent = extent_of(request, data);
+  for (std::size_t a = 0; a < request.item_sizes.size(); ++a) {
+    const auto* source = static_cast<const std::byte*>(data.arrays[a].source);
+    auto* destination = static_cast<std::byte*>(data.arrays[a].destination);
+    if (in_place(a)) {
+      join(source, std::array{Range{0, data.count}}, request.item_sizes[a], copy.arrays()[0]);
+      source = copy.arrays()[0];
+    }
+    in_parallel({extent.begin, extent.end}, cache_line, [&](Range share) {
+      split::with_size(request.item_sizes[a], [&](auto size) {
+        for (std::uint64_t i = share.begin; i < share.end; ++i) {
+          const std::uint64_t from = number_at(data.indices, request.index_size, i);
+          std::memcpy(destination + i * size, source + from * size, size);
+        }
+      });
+    });
+  }
+}
+
+void HostWork::search(const planning::Request& request, const clsort_host_data& data) const {
+  const split::Order order = order_of(request);
+  const std::array sorted{static_cast<const std::byte*>(data.arrays[0].source)};
+  const std::array queries{static_cast<const std::byte*>(data.queries)};
+  const auto side =
+      request.operation == CLSORT_SEARCH_LEFT ? split::Side::before_ties : split::Side::after_ties;
+  in_parallel({0, data.query_count}, 8 * cache_line, [&](Range share) {
+    std::vector<std::uint64_t> code(order.code_words());
+    for (std::uint64_t q = share.begin; q < share.end; ++q) {
+      order.encode(queries, q, code);
+      store_number(data.indices, request.index_size, q,
+                   order.search(sorted, {0, data.count}, code, side));
+    }
+  });
+}
+
+}  // namespace clsort::run

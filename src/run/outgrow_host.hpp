@@ -1,0 +1,48 @@
+// The work on large arrays that only moves or looks up items, for which a trip to the device would
+// cost more than the work itself.
+#pragma once
+
+#include <clsort/clsort.h>
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <span>
+
+#include "plan/request.hpp"
+#include "split/order.hpp"
+
+namespace clsort::run {
+
+split::Order order_of(const planning::Request& request);
+
+class HostWork {
+ public:
+  explicit HostWork(unsigned threads) : threads_(threads) {}
+
+  // Lays stretches of an array end to end.
+  void join(const std::byte* array, std::span<const split::Range> pieces, std::size_t item_size,
+            std::byte* joined) const;
+
+  // Fills an array with the positions in a range.
+  void number(std::byte* indices, std::size_t index_size, split::Range positions) const;
+
+  // Takes the indices of the items that sorted to these places.
+  void invert(const std::byte* indices, std::size_t index_size, split::Range places,
+              void* inverse) const;
+
+  // Takes the items that sorted to these places, and the keys whose starts lie among them.
+  void find_starts(const split::Order& order, split::Arrays sorted, split::Range places,
+                   split::Range keys, std::size_t index_size, void* starts) const;
+
+  void gather(const planning::Request& request, const clsort_host_data& data) const;
+  void search(const planning::Request& request, const clsort_host_data& data) const;
+
+ private:
+  void in_parallel(split::Range all, std::size_t bytes_each,
+                   const std::function<void(split::Range)>& work) const;
+
+  unsigned threads_;
+};
+
+}  // namespace clsort::run

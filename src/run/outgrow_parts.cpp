@@ -1,0 +1,145 @@
+#include "run/outgrow_parts.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "run/operands.hpp"
+#include "runtime/context.hpp"
+#include "runtime/error.hpp"
+
+namespace clsort::run {
+
+using split::Range;
+
+std::uint64_t longest_segment(const planning::Request& request, const clsort_host_data& data) {
+  if (request.segment_size > 0) return std::min(request.segment_size, data.count);
+  if (data.offsets == nullptr) return data.count;
+  std::uint64_t longest = 0;
+  for (std::uint64_t i = 0; i < data.segment_count; ++i) {
+    longest = std::max(longest, number_at(data.offsets, request.offset_size, i + 1) -
+                                    number_at(data.offsets, request.offset_size, i));
+  }
+  return longest;
+}
+
+Parts::Parts(runtime::Context& context, const planning::Request& request,
+             const clsort_host_data& data, const HostWork& host)
+    : whole_(request),
+      data_(data),
+      host_(host),
+      part_{.keys = request.keys,
+            .bits = request.bits,
+            .segment_size = request.segment_size,
+            .algorithm = request.algorithm,
+            .max_segments = request.max_segments} {
+  choose_columns();
+  choose_size(context);
+  std::vector<std::size_t> spare_sizes;
+  for (std::size_t c = 0; c < columns_.size(); ++c) {
+    if (columns_[c].destination == nullptr) spare_sizes.push_back(part_.item_sizes[c]);
+  }
+  spare_.reserve(spare_sizes, part_.max_count);
+  offsets_.resize(part_.max_segments + 1);
+  device_.emplace(context, part_);
+}
+
+void Parts::choose_columns() {
+  for (std::size_t a = 0; a < whole_.item_sizes.size(); ++a) {
+    const auto& [source, destination] = data_.arrays[a];
+    bool holds_keys = false;
+    for (std::size_t k = 0; k < whole_.keys.size(); ++k) {
+      if (whole_.keys[k].array != a) continue;
+      part_.keys[k].array = columns_.size();
+      holds_keys = true;
+    }
+    if (!moves_arrays(whole_) && !holds_keys) continue;
+    columns_.push_back({source, moves_arrays(whole_) ? destination : nullptr});
+    part_.item_sizes.push_back(whole_.item_sizes[a]);
+    in_place_ = in_place_ || columns_.back().destination == source;
+  }
+  if (whole_.with_indices || whole_.with_inverse) {
+    columns_.push_back({nullptr, data_.indices});
+    part_.item_sizes.push_back(whole_.index_size);
+  }
+}
+
+void Parts::choose_size(runtime::Context& context) {
+  std::uint64_t most = most_items_that_fit(context, part_, false);
+  if (part_.segment_size > most) {
+    part_.segment_size = 0;
+    most = std::min(most, most_items_that_fit(context, part_, false));
+  }
+  if (most == 0) {
+    throw runtime::Error(
+        CLSORT_OUT_OF_MEMORY,
+        fmt::format("memory_limit: {} bytes of device memory are too few to sort even one item",
+                    context.memory_limit()));
+  }
+  part_.max_count = std::min(most, data_.count);
+  part_.max_segments = std::min(part_.max_segments, part_.max_count);
+}
+
+Columns Parts::skip(Columns columns, std::uint64_t items) const {
+  for (std::size_t c = 0; c < columns.size(); ++c) columns[c] += items * part_.item_sizes[c];
+  return columns;
+}
+
+Columns Parts::output_at(std::uint64_t place) const {
+  Columns output;
+  auto spare = spare_.arrays().begin();
+  for (std::size_t c = 0; c < columns_.size(); ++c) {
+    auto* destination = static_cast<std::byte*>(columns_[c].destination);
+    output.push_back(destination != nullptr ? destination + place * part_.item_sizes[c] : *spare++);
+  }
+  return output;
+}
+
+void Parts::run(const std::vector<clsort_host_array>& arrays, Range items, Range segments) {
+  clsort_host_data part{};
+  part.count = items.size();
+  part.arrays = arrays.data();
+  if (part_.max_segments > 0) {
+    part.offsets = offsets_.data();
+    part.segment_count = std::max<std::uint64_t>(1, segments.size());
+    for (std::uint64_t i = 1; i < part.segment_count; ++i) {
+      offsets_[i] = number_at(data_.offsets, whole_.offset_size, segments.begin + i) - items.begin;
+    }
+    offsets_[part.segment_count] = items.size();
+  }
+  device_->run(part);
+}
+
+void Parts::sort_input(Range items, Range segments, const Columns& sorted) {
+  std::vector<clsort_host_array> arrays;
+  for (std::size_t c = 0; c < columns_.size(); ++c) {
+    if (const auto* source = static_cast<const std::byte*>(columns_[c].source)) {
+      arrays.push_back({source + items.begin * part_.item_sizes[c], sorted[c]});
+    } else {
+      host_.number(sorted[c], whole_.index_size, items);
+      arrays.push_back({sorted[c], sorted[c]});
+    }
+  }
+  run(arrays, items, segments);
+}
+
+void Parts::sort(const Columns& columns, std::uint64_t count) {
+  std::vector<clsort_host_array> arrays;
+  for (std::byte* column : columns) arrays.push_back({column, column});
+  run(arrays, {0, count}, {});
+}
+
+void Parts::write_derived_outputs(const Columns& sorted, Range places) {
+  if (whole_.with_inverse) host_.invert(sorted.back(), whole_.index_size, places, data_.inverse);
+  if (!whole_.with_starts) return;
+  const split::Order order = order_of(part_);
+  const std::uint64_t last_key =
+      places.end == data_.count
+          ? whole_.key_limit
+          : std::min(whole_.key_limit, order.value(sorted, places.size() - 1));
+  const Range keys{std::exchange(starts_written_, last_key + 1), last_key + 1};
+  host_.find_starts(order, sorted, places, keys, whole_.index_size, data_.starts);
+}
+
+}  // namespace clsort::run
