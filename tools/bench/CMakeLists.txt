@@ -55,3 +55,8 @@ list(TRANSFORM peers APPEND "_peer()")
 list(JOIN peers "," peer_calls)
 set_source_files_properties(main.cpp PROPERTIES COMPILE_DEFINITIONS
                                                 "CLSORT_BENCH_PEERS=${peer_calls}")
+
+if(CLSORT_BUILD_MPI)
+  add_executable(cl-sort-mpi-bench mpi/main.cpp)
+  target_link_libraries(cl-sort-mpi-bench PRIVATE clsort::mpi CLI11::CLI11)
+endif()

@@ -1,0 +1,85 @@
+// The C entry points of clsort_mpi.
+#include <clsort/clsort_mpi.h>
+
+#include <memory>
+#include <string>
+
+#include "mpi/call.hpp"
+#include "mpi/communicator.hpp"
+#include "mpi/descriptor.hpp"
+#include "mpi/node.hpp"
+#include "mpi/sort.hpp"
+
+using namespace clsort::mpi;
+
+struct clsort_mpi_context {
+  Communicator comm;
+  LocalContext local{nullptr, clsort_context_destroy};
+  clsort::split::HostArrays run{};
+};
+
+namespace {
+
+thread_local std::string last_message;
+
+template <class Work>
+clsort_status guarded(Work work) {
+  try {
+    work();
+    return CLSORT_OK;
+  } catch (const std::exception&) {
+    const clsort::error failure = current_error();
+    last_message = failure.what();
+    return failure.status();
+  }
+}
+
+}  // namespace
+
+const char* clsort_mpi_error_message() { return last_message.c_str(); }
+
+clsort_status clsort_mpi_context_create(MPI_Comm comm, const clsort_context_options* options,
+                                        clsort_mpi_context** context) {
+  return guarded([&] {
+    if (context != nullptr) *context = nullptr;
+    std::unique_ptr<clsort_mpi_context> made(new clsort_mpi_context{Communicator::duplicate(comm)});
+    made->comm.together([&] { require(context != nullptr, "context: is NULL"); });
+    made->local = open_share_of_node(made->comm, options);
+    if (context != nullptr) *context = made.release();
+  });
+}
+
+clsort_status clsort_mpi_context_create_f(MPI_Fint comm, const clsort_context_options* options,
+                                          clsort_mpi_context** context) {
+  return clsort_mpi_context_create(mpi_is_running() ? MPI_Comm_f2c(comm) : MPI_COMM_NULL, options,
+                                   context);
+}
+
+void clsort_mpi_context_destroy(clsort_mpi_context* context) { delete context; }
+
+clsort_context* clsort_mpi_context_local(const clsort_mpi_context* context) {
+  return context != nullptr ? context->local.get() : nullptr;
+}
+
+clsort_status clsort_mpi_sort(clsort_mpi_context* context, const clsort_request* request,
+                              const clsort_mpi_data* data) {
+  return guarded([&] {
+    require(context != nullptr, "context: is NULL");
+    const Call call = check_call(context->comm, context->local.get(), request, data);
+    const clsort_mpi_report report =
+        sort_across_ranks(context->comm, context->local.get(), context->run, call);
+    if (data->report != nullptr) *data->report = report;
+  });
+}
+
+// The other ranks meet this in the first step of check_call.
+clsort_status clsort_mpi_decline(clsort_mpi_context* context, clsort_status status,
+                                 const char* reason) {
+  return guarded([&] {
+    require(context != nullptr, "context: is NULL");
+    context->comm.together([&] {
+      throw clsort::error(status != CLSORT_OK ? status : CLSORT_INVALID_ARGUMENT,
+                          reason != nullptr ? reason : "declined to sort");
+    });
+  });
+}
