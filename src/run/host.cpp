@@ -55,11 +55,15 @@ bool settle_if_empty(const Request& request, const clsort_host_data& data) {
 }
 
 void carry_out(Context& context, runtime::Workspace& workspace, runtime::Launcher& launcher,
-               const clsort_host_data& data) {
+               const clsort_host_data& data, const Upload& upload = {}) {
   launcher.build();
   const Placement placement(context, workspace, launcher.request(), data,
                             launcher.plan().scratch_size);
-  workspace.staging().upload(placement.uploads());
+  if (upload) {
+    upload(workspace, placement.uploads());
+  } else {
+    workspace.staging().upload(placement.uploads());
+  }
   launcher.enqueue(placement.device_data(), {.queue = workspace.queue()()});
   try {
     // Nothing is copied back from kernels that failed.
@@ -133,11 +137,11 @@ Reservation::~Reservation() {
   if (workspace_) context_.give_back(std::move(workspace_));
 }
 
-void Reservation::run(const clsort_host_data& data) {
+void Reservation::run(const clsort_host_data& data, const Upload& upload) {
   if (settle_if_empty(request_, data)) return;
   std::unique_ptr<runtime::Workspace> workspace =
       workspace_ ? std::move(workspace_) : context_.take_workspace();
-  carry_out(context_, *workspace, workspace->launcher(request_), data);
+  carry_out(context_, *workspace, workspace->launcher(request_), data, upload);
   workspace_ = std::move(workspace);
 }
 

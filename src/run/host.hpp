@@ -4,13 +4,16 @@
 #include <clsort/clsort.h>
 
 #include <cstdint>
+#include <functional>
 #include <memory>
+#include <span>
 
 #include "plan/request.hpp"
 
 namespace clsort::runtime {
 class Context;
 class Workspace;
+struct Transfer;
 }  // namespace clsort::runtime
 
 namespace clsort::run {
@@ -36,6 +39,9 @@ void run_on_device(runtime::Context& context, const planning::Request& request,
 bool run_if_it_fits(runtime::Context& context, const planning::Request& request,
                     const clsort_host_data& data);
 
+// Fills a device's buffers in place of these copies, which start with one for each array's source.
+using Upload = std::function<void(runtime::Workspace&, std::span<const runtime::Transfer>)>;
+
 // Builds the kernels and secures the memory for a request once, for data that comes in many parts.
 // Unless an array is misaligned, no part can then fail for want of either.
 class Reservation {
@@ -46,7 +52,7 @@ class Reservation {
   Reservation& operator=(const Reservation&) = delete;
 
   // As run_on_device, for up to max_count items or queries and up to max_segments segments.
-  void run(const clsort_host_data& data);
+  void run(const clsort_host_data& data, const Upload& upload = {});
 
  private:
   runtime::Context& context_;

@@ -1,21 +1,18 @@
-// Sorts runs that fit the device into a copy of the arrays, cuts the runs into slabs that fit, and
-// sorts each slab where it belongs. Segments that fit go to the device in batches instead.
+// Sorts runs that fit the device into the output, cuts the runs into slabs that fit, and sorts each
+// slab into its place. Segments that fit go to the device in batches instead.
 #include "run/outgrow.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <functional>
 #include <thread>
-#include <vector>
 
 #include "run/operands.hpp"
 #include "run/outgrow_host.hpp"
 #include "run/outgrow_parts.hpp"
 #include "runtime/context.hpp"
 #include "runtime/error.hpp"
-#include "split/host_arrays.hpp"
-#include "split/slabs.hpp"
+#include "split/slabs_in_place.hpp"
 
 namespace clsort::run {
 namespace {
@@ -23,7 +20,8 @@ namespace {
 using planning::Request;
 using split::Range;
 
-// More runs than leave a slab this many items from each are sorted in groups first.
+// More runs than this, or than leave a slab so many items from each, are sorted in groups first.
+constexpr std::uint64_t most_runs = 256;
 constexpr std::uint64_t least_piece = 32;
 
 std::uint64_t divide_up(std::uint64_t a, std::uint64_t b) { return (a + b - 1) / b; }
@@ -38,13 +36,7 @@ class SortInParts {
         host_(host),
         parts_(context, request, data, host),
         order_(order_of(parts_.request())),
-        capacity_(parts_.request().max_count),
-        most_runs_(std::max<std::uint64_t>(2, capacity_ / least_piece)) {
-    for (std::uint64_t count = longest_segment(request, data); count > capacity_;
-         count = std::max(capacity_, divide_up(count, most_runs_))) {
-      run_memory_.emplace_back().reserve(parts_.request().item_sizes, count);
-    }
-  }
+        capacity_(parts_.request().max_count) {}
 
   void run() {
     try {
@@ -54,10 +46,10 @@ class SortInParts {
         sort_equal_segments();
       }
     } catch (const std::bad_alloc&) {
-      if (!input_changed_) throw;
+      if (!parts_.changed_input()) throw;
       fail_late("out of host memory");
     } catch (const std::exception& failure) {
-      if (!input_changed_) throw;
+      if (!parts_.changed_input()) throw;
       fail_late(failure.what());
     }
   }
@@ -95,60 +87,26 @@ class SortInParts {
   // The items are one segment, or a batch of them that fits.
   void sort_to_output(Range items, Range segments) {
     if (items.size() == 0) return;
-    if (items.size() <= capacity_) {
-      const Columns sorted = parts_.output_at(items.begin);
-      parts_.sort_input(items, segments, sorted);
-      input_changed_ = parts_.in_place();
-      parts_.write_derived_outputs(sorted, items);
-      return;
+    const Columns sorted = parts_.output_at(items.begin);
+    sort(items, segments, sorted);
+    if (request_.with_inverse) {
+      host_.invert(sorted.back(), request_.index_size, items, data_.inverse);
     }
-    sort_by_slabs(items, 0, [&](Range places, const auto& sort_slab_at) {
-      const Columns sorted = parts_.output_at(places.begin);
-      input_changed_ = parts_.in_place();
-      sort_slab_at(sorted);
-      parts_.write_derived_outputs(sorted, places);
-    });
+    if (request_.with_starts) host_.find_starts(order_, sorted, request_, data_);
   }
 
-  void sort_run(Range items, std::size_t depth, const Columns& run) {
-    if (items.size() <= capacity_) return parts_.sort_input(items, {}, run);
-    sort_by_slabs(items, depth, [&](Range places, const auto& sort_slab_at) {
-      sort_slab_at(parts_.skip(run, places.begin - items.begin));
-    });
-  }
-
-  // Is told where in the order a slab belongs, and has it sorted into memory of its choice.
-  using SlabTaker = std::function<void(Range, const std::function<void(const Columns&)>&)>;
-
-  void sort_by_slabs(Range items, std::size_t depth, const SlabTaker& take) {
-    const Columns runs(run_memory_[depth].arrays().begin(), run_memory_[depth].arrays().end());
-    const std::uint64_t run_count = std::min(most_runs_, divide_up(items.size(), capacity_));
+  void sort(Range items, Range segments, const Columns& sorted) {
+    if (items.size() <= capacity_) return parts_.sort_input(items, segments, sorted);
+    const std::uint64_t run_count = std::clamp<std::uint64_t>(
+        std::min(divide_up(items.size(), capacity_), capacity_ / least_piece), 2, most_runs);
     const std::uint64_t run_size = divide_up(items.size(), run_count);
-    std::vector<split::RunSamples> samples;
-    for (std::uint64_t begin = 0; begin < items.size(); begin += run_size) {
-      const std::uint64_t count = std::min(run_size, items.size() - begin);
-      const Columns run = parts_.skip(runs, begin);
-      sort_run({items.begin + begin, items.begin + begin + count}, depth + 1, run);
-      samples.emplace_back(split::stride_for(capacity_, run_count)).append(order_, run, count);
+    for (std::uint64_t begin = items.begin; begin < items.end; begin += run_size) {
+      sort({begin, std::min(items.end, begin + run_size)}, {},
+           parts_.skip(sorted, begin - items.begin));
     }
-
-    std::vector<Range> pieces(samples.size());
-    Range places{items.begin, items.begin};
-    for (split::SlabCutter cutter(order_, samples, capacity_); cutter.next();) {
-      places.begin = places.end;
-      for (std::size_t run = 0; run < pieces.size(); ++run) {
-        const std::uint64_t begin = run * run_size + cutter.reach(run).begin;
-        pieces[run] = {begin, begin + cutter.cut(run, parts_.skip(runs, begin))};
-        places.end += pieces[run].size();
-      }
-      take(places, [&](const Columns& slab) {
-        for (std::size_t c = 0; c < runs.size(); ++c) {
-          host_.join(runs[c], pieces, parts_.request().item_sizes[c], slab[c]);
-        }
-        const auto has_items = [](const Range& piece) { return piece.size() > 0; };
-        if (std::ranges::count_if(pieces, has_items) > 1) parts_.sort(slab, places.size());
-      });
-    }
+    split::SlabsInPlace slabs(order_, sorted, parts_.request().item_sizes, items.size(), run_size,
+                              capacity_);
+    while (const auto slab = slabs.next()) parts_.sort_slab(*slab, sorted);
   }
 
   const Request& request_;
@@ -157,9 +115,6 @@ class SortInParts {
   Parts parts_;
   split::Order order_;
   std::uint64_t capacity_;
-  std::uint64_t most_runs_;
-  std::vector<split::HostArrays> run_memory_;  // for each depth of grouping
-  bool input_changed_ = false;
 };
 
 }  // namespace

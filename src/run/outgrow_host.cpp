@@ -50,20 +50,20 @@ void HostWork::in_parallel(Range all, std::size_t bytes_each,
   for (std::future<void>& other : others) other.get();
 }
 
-void HostWork::join(const std::byte* array, std::span<const Range> pieces, std::size_t item_size,
-                    std::byte* joined) const {
+void HostWork::copy(std::span<const split::Move> moves, std::size_t item_size,
+                    const std::byte* from, std::byte* to) const {
   std::uint64_t count = 0;
-  for (const Range& piece : pieces) count += piece.size();
+  for (const split::Move& move : moves) count += move.count;
   in_parallel({0, count}, item_size, [&](Range share) {
-    std::uint64_t place = 0;
-    for (const Range& piece : pieces) {
-      const std::uint64_t begin = std::max(share.begin, place);
-      const std::uint64_t end = std::min(share.end, place + piece.size());
-      if (begin < end) {
-        std::memcpy(joined + begin * item_size, array + (piece.begin + begin - place) * item_size,
-                    (end - begin) * item_size);
-      }
-      place += piece.size();
+    std::uint64_t before = 0;
+    for (const split::Move& move : moves) {
+      const auto in_move = [&](std::uint64_t i) {
+        return std::clamp(i, before, before + move.count) - before;
+      };
+      const Range part{in_move(share.begin), in_move(share.end)};
+      std::memcpy(to + (move.to + part.begin) * item_size,
+                  from + (move.from + part.begin) * item_size, part.size() * item_size);
+      before += move.count;
     }
   });
 }
@@ -86,20 +86,20 @@ void HostWork::invert(const std::byte* indices, std::size_t index_size, Range pl
   });
 }
 
-void HostWork::find_starts(const split::Order& order, split::Arrays sorted, Range places,
-                           Range keys, std::size_t index_size, void* starts) const {
-  in_parallel(keys, cache_line, [&](Range share) {
+void HostWork::find_starts(const split::Order& order, split::Arrays sorted,
+                           const planning::Request& request, const clsort_host_data& data) const {
+  in_parallel({0, request.key_limit + 1}, cache_line, [&](Range share) {
     std::uint64_t start = 0;
     for (std::uint64_t key = share.begin; key < share.end; ++key) {
       const auto is_below = [&](std::uint64_t i) { return order.value(sorted, i) < key; };
       // Doubling steps cost little whether there are few items to a key or many.
       std::uint64_t end = start;
-      for (std::uint64_t step = 1; end < places.size() && is_below(end); step *= 2) {
+      for (std::uint64_t step = 1; end < data.count && is_below(end); step *= 2) {
         start = end + 1;
-        end = std::min(places.size(), end + step);
+        end = std::min(data.count, end + step);
       }
       start = *std::ranges::partition_point(std::views::iota(start, end), is_below);
-      store_number(starts, index_size, key, places.begin + start);
+      store_number(data.starts, request.index_size, key, start);
     }
   });
 }
@@ -112,16 +112,17 @@ void HostWork::gather(const planning::Request& request, const clsort_host_data& 
   for (std::size_t a = 0; a < request.item_sizes.size(); ++a) {
     if (in_place(a)) largest_in_place = std::max(largest_in_place, request.item_sizes[a]);
   }
-  split::HostArrays copy;
-  if (largest_in_place > 0) copy.reserve(std::array{largest_in_place}, data.count);
+  split::HostArrays spare;
+  if (largest_in_place > 0) spare.reserve(std::array{largest_in_place}, data.count);
 
   const Extent extent = extent_of(request, data);
   for (std::size_t a = 0; a < request.item_sizes.size(); ++a) {
     const auto* source = static_cast<const std::byte*>(data.arrays[a].source);
     auto* destination = static_cast<std::byte*>(data.arrays[a].destination);
     if (in_place(a)) {
-      join(source, std::array{Range{0, data.count}}, request.item_sizes[a], copy.arrays()[0]);
-      source = copy.arrays()[0];
+      copy(std::array{split::Move{0, 0, data.count}}, request.item_sizes[a], source,
+           spare.arrays()[0]);
+      source = spare.arrays()[0];
     }
     in_parallel({extent.begin, extent.end}, cache_line, [&](Range share) {
       split::with_size(request.item_sizes[a], [&](auto size) {

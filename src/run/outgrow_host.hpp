@@ -11,6 +11,7 @@
 
 #include "plan/request.hpp"
 #include "split/order.hpp"
+#include "split/slabs_in_place.hpp"
 
 namespace clsort::run {
 
@@ -20,9 +21,8 @@ class HostWork {
  public:
   explicit HostWork(unsigned threads) : threads_(threads) {}
 
-  // Lays stretches of an array end to end.
-  void join(const std::byte* array, std::span<const split::Range> pieces, std::size_t item_size,
-            std::byte* joined) const;
+  void copy(std::span<const split::Move> moves, std::size_t item_size, const std::byte* from,
+            std::byte* to) const;
 
   // Fills an array with the positions in a range.
   void number(std::byte* indices, std::size_t index_size, split::Range positions) const;
@@ -31,10 +31,8 @@ class HostWork {
   void invert(const std::byte* indices, std::size_t index_size, split::Range places,
               void* inverse) const;
 
-  // Takes the items that sorted to these places, and the keys whose starts lie among them.
-  void find_starts(const split::Order& order, split::Arrays sorted, split::Range places,
-                   split::Range keys, std::size_t index_size, void* starts) const;
-
+  void find_starts(const split::Order& order, split::Arrays sorted,
+                   const planning::Request& request, const clsort_host_data& data) const;
   void gather(const planning::Request& request, const clsort_host_data& data) const;
   void search(const planning::Request& request, const clsort_host_data& data) const;
 

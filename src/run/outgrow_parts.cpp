@@ -3,11 +3,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <utility>
 
 #include "run/operands.hpp"
 #include "runtime/context.hpp"
 #include "runtime/error.hpp"
+#include "runtime/workspace.hpp"
 
 namespace clsort::run {
 
@@ -40,7 +40,11 @@ Parts::Parts(runtime::Context& context, const planning::Request& request,
   for (std::size_t c = 0; c < columns_.size(); ++c) {
     if (columns_[c].destination == nullptr) spare_sizes.push_back(part_.item_sizes[c]);
   }
-  spare_.reserve(spare_sizes, part_.max_count);
+  const std::uint64_t longest = longest_segment(request, data);
+  spare_.reserve(spare_sizes, std::max(part_.max_count, longest));
+  if (context.quirks().runs_in_host_memory && longest > part_.max_count) {
+    slab_.reserve(part_.item_sizes, part_.max_count);
+  }
   offsets_.resize(part_.max_segments + 1);
   device_.emplace(context, part_);
 }
@@ -96,7 +100,8 @@ Columns Parts::output_at(std::uint64_t place) const {
   return output;
 }
 
-void Parts::run(const std::vector<clsort_host_array>& arrays, Range items, Range segments) {
+clsort_host_data Parts::data_of(const std::vector<clsort_host_array>& arrays, Range items,
+                                Range segments) {
   clsort_host_data part{};
   part.count = items.size();
   part.arrays = arrays.data();
@@ -108,7 +113,7 @@ void Parts::run(const std::vector<clsort_host_array>& arrays, Range items, Range
     }
     offsets_[part.segment_count] = items.size();
   }
-  device_->run(part);
+  return part;
 }
 
 void Parts::sort_input(Range items, Range segments, const Columns& sorted) {
@@ -121,25 +126,43 @@ void Parts::sort_input(Range items, Range segments, const Columns& sorted) {
       arrays.push_back({sorted[c], sorted[c]});
     }
   }
-  run(arrays, items, segments);
+  device_->run(data_of(arrays, items, segments));
+  changed_input_ = in_place_;
 }
 
-void Parts::sort(const Columns& columns, std::uint64_t count) {
+void Parts::evict(const split::Slab& slab, const Columns& runs) const {
+  for (std::size_t c = 0; c < runs.size(); ++c) {
+    host_.copy(slab.evictions, part_.item_sizes[c], runs[c], runs[c]);
+  }
+}
+
+void Parts::sort_slab(const split::Slab& slab, const Columns& runs) {
   std::vector<clsort_host_array> arrays;
-  for (std::byte* column : columns) arrays.push_back({column, column});
-  run(arrays, {0, count}, {});
-}
+  for (std::byte* place : skip(runs, slab.places.begin)) arrays.push_back({place, place});
+  if (!slab_.arrays().empty()) {
+    for (std::size_t c = 0; c < runs.size(); ++c) {
+      host_.copy(slab.pieces, part_.item_sizes[c], runs[c], slab_.arrays()[c]);
+      arrays[c].source = slab_.arrays()[c];
+    }
+    evict(slab, runs);
+    return device_->run(data_of(arrays, slab.places, {}));
+  }
 
-void Parts::write_derived_outputs(const Columns& sorted, Range places) {
-  if (whole_.with_inverse) host_.invert(sorted.back(), whole_.index_size, places, data_.inverse);
-  if (!whole_.with_starts) return;
-  const split::Order order = order_of(part_);
-  const std::uint64_t last_key =
-      places.end == data_.count
-          ? whole_.key_limit
-          : std::min(whole_.key_limit, order.value(sorted, places.size() - 1));
-  const Range keys{std::exchange(starts_written_, last_key + 1), last_key + 1};
-  host_.find_starts(order, sorted, places, keys, whole_.index_size, data_.starts);
+  // The pieces meet on the device.
+  const auto upload = [&](runtime::Workspace& workspace, std::span<const runtime::Transfer> whole) {
+    std::vector<runtime::Transfer> transfers(whole.begin() + std::ssize(runs), whole.end());
+    for (std::size_t c = 0; c < runs.size(); ++c) {
+      const std::size_t size = part_.item_sizes[c];
+      for (const split::Move& piece : slab.pieces) {
+        transfers.push_back({whole[c].device, whole[c].offset + piece.to * size,
+                             runs[c] + piece.from * size, piece.count * size});
+      }
+    }
+    workspace.staging().upload(transfers);
+    workspace.queue().finish();
+    evict(slab, runs);
+  };
+  device_->run(data_of(arrays, slab.places, {}), upload);
 }
 
 }  // namespace clsort::run

@@ -13,6 +13,7 @@
 #include "run/outgrow_host.hpp"
 #include "split/host_arrays.hpp"
 #include "split/order.hpp"
+#include "split/slabs_in_place.hpp"
 
 namespace clsort::run {
 
@@ -30,24 +31,23 @@ class Parts {
 
   // A plain sort of the columns; its max_count is the largest part.
   [[nodiscard]] const planning::Request& request() const { return part_; }
-  // Whether writing the output changes the input.
-  [[nodiscard]] bool in_place() const { return in_place_; }
+  [[nodiscard]] bool changed_input() const { return changed_input_; }
 
   [[nodiscard]] Columns skip(Columns columns, std::uint64_t items) const;
-  // The caller's outputs from a place on, and room for one part of the columns that have none.
+  // The caller's outputs from a place on, and, for the columns that have none, room for a
+  // part or a whole segment.
   [[nodiscard]] Columns output_at(std::uint64_t place) const;
 
   // `segments` are those of the caller's offsets that the items span; with none, they are one.
   void sort_input(split::Range items, split::Range segments, const Columns& sorted);
-  void sort(const Columns& columns, std::uint64_t count);
-
-  // The inverse and the starts. Takes every sorted part, in order.
-  void write_derived_outputs(const Columns& sorted, split::Range places);
+  void sort_slab(const split::Slab& slab, const Columns& runs);
 
  private:
   void choose_columns();
   void choose_size(runtime::Context& context);
-  void run(const std::vector<clsort_host_array>& arrays, split::Range items, split::Range segments);
+  clsort_host_data data_of(const std::vector<clsort_host_array>& arrays, split::Range items,
+                           split::Range segments);
+  void evict(const split::Slab& slab, const Columns& runs) const;
 
   const planning::Request& whole_;
   const clsort_host_data& data_;
@@ -55,9 +55,10 @@ class Parts {
   planning::Request part_;
   std::vector<clsort_host_array> columns_;  // null where the caller has no such array
   bool in_place_ = false;
+  bool changed_input_ = false;
   split::HostArrays spare_;  // for the columns with no destination
+  split::HostArrays slab_;   // none for a device that has memory of its own
   std::vector<std::uint64_t> offsets_;
-  std::uint64_t starts_written_ = 0;
   std::optional<Reservation> device_;
 };
 

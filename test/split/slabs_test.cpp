@@ -7,6 +7,8 @@
 #include <random>
 #include <stdexcept>
 
+#include "split/slabs_in_place.hpp"
+
 namespace clsort::split {
 namespace {
 
@@ -89,6 +91,61 @@ TEST_CASE("slabs are nearly full, even when all keys are equal") {
 
 TEST_CASE("samples too sparse to bound a slab are refused") {
   CHECK_THROWS_AS(slabs_of(std::vector<Run>(4, Run(100)), 26, 100), std::invalid_argument);
+}
+
+// Returns how many items were evicted.
+std::uint64_t sort_in_place(Run& items, std::uint64_t run_size, std::uint64_t capacity) {
+  for (std::uint64_t begin = 0; begin < items.size(); begin += run_size) {
+    const std::uint64_t size = std::min(run_size, items.size() - begin);
+    std::ranges::stable_sort(std::span(items).subspan(begin, size), {}, &Item::key);
+  }
+  std::uint64_t evicted = 0;
+  SlabsInPlace slabs(by_key(), arrays_of(items), std::array{sizeof(Item)}, items.size(), run_size,
+                     capacity);
+  while (const auto slab = slabs.next()) {
+    REQUIRE(slab->places.size() <= capacity);
+    Run joined(slab->places.size());
+    for (const Move& move : slab->pieces) {
+      std::copy_n(&items[move.from], move.count, &joined[move.to]);
+    }
+    for (const Move& move : slab->evictions) {
+      std::copy_n(&items[move.from], move.count, &items[move.to]);
+      evicted += move.count;
+    }
+    std::ranges::stable_sort(joined, {}, &Item::key);
+    std::ranges::copy(joined, &items[slab->places.begin]);
+  }
+  return evicted;
+}
+
+Run numbered(std::size_t count, auto key) {
+  Run items;
+  for (std::uint32_t i = 0; i < count; ++i)
+    items.push_back({static_cast<std::uint32_t>(key(i)), i});
+  return items;
+}
+
+TEST_CASE("slabs written over their runs give the stable order") {
+  for (std::uint32_t seed = 0; seed < 400; ++seed) {
+    CAPTURE(seed);
+    std::mt19937_64 random(seed);
+    Run items = numbered(random() % 2000, [&](std::uint64_t i) {
+      const std::uint64_t any = random();
+      return std::array{any, any % 3, i, ~i / 4, i + any % 300}[seed % 5];
+    });
+    Run expected = items;
+    std::ranges::stable_sort(expected, {}, &Item::key);
+    const std::uint64_t run_size = 20 + random() % 500;
+    sort_in_place(items, run_size, 1 + random() % 500);
+    REQUIRE(items == expected);
+  }
+}
+
+TEST_CASE("slabs in place evict about half of random items, and none of sorted ones") {
+  std::mt19937 random(1);
+  Run items = numbered(80000, [&](auto) { return random(); });
+  CHECK(sort_in_place(items, 10000, 10000) < 44000);
+  CHECK(sort_in_place(items, 10000, 10000) == 0);
 }
 
 }  // namespace
