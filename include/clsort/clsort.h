@@ -99,7 +99,7 @@ typedef struct clsort_context_options {
   /* The most bytes that one clsort_run may have on the device, data and scratch together. Larger
    * arrays are sorted in parts. */
   uint64_t memory_limit;
-  /* Use only this many of a CPU device's cores, to leave the rest to other processes. */
+  /* Use only this many of the host's cores, to leave the rest to other processes. */
   uint32_t max_cores;
   clsort_log_level log_level;
   /* Takes the log, which otherwise goes to standard error. */

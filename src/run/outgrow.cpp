@@ -5,7 +5,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <thread>
 
 #include "run/operands.hpp"
 #include "run/outgrow_host.hpp"
@@ -120,10 +119,7 @@ class SortInParts {
 }  // namespace
 
 void run_in_parts(runtime::Context& context, const Request& request, const clsort_host_data& data) {
-  // A CPU device may have been limited to some of the cores.
-  const planning::DeviceFacts& device = context.target().device;
-  const HostWork host(device.is_gpu ? std::clamp(std::thread::hardware_concurrency(), 1U, 8U)
-                                    : device.compute_units);
+  const HostWork host(context.host_threads());
   if (request.operation == CLSORT_GATHER) return host.gather(request, data);
   if (is_search(request)) return host.search(request, data);
   SortInParts(context, request, data, host).run();

@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <array>
 #include <cstring>
-#include <future>
 #include <ranges>
 #include <vector>
 
 #include "run/operands.hpp"
+#include "runtime/threads.hpp"
 #include "split/host_arrays.hpp"
 #include "split/with_size.hpp"
 
@@ -39,15 +39,9 @@ void HostWork::in_parallel(Range all, std::size_t bytes_each,
                            const std::function<void(Range)>& work) const {
   const std::uint64_t shares =
       std::clamp<std::uint64_t>(all.size() * bytes_each / least_bytes_for_a_thread, 1, threads_);
-  const auto share = [&](std::uint64_t i) {
-    return Range{all.begin + all.size() * i / shares, all.begin + all.size() * (i + 1) / shares};
-  };
-  std::vector<std::future<void>> others;
-  for (std::uint64_t i = 1; i < shares; ++i) {
-    others.push_back(std::async(std::launch::async | std::launch::deferred, work, share(i)));
-  }
-  work(share(0));
-  for (std::future<void>& other : others) other.get();
+  runtime::on_threads(shares, [&](std::size_t i) {
+    work({all.begin + all.size() * i / shares, all.begin + all.size() * (i + 1) / shares});
+  });
 }
 
 void HostWork::copy(std::span<const split::Move> moves, std::size_t item_size,

@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <thread>
 #include <utility>
 
 #include "runtime/environment.hpp"
@@ -68,9 +69,11 @@ Context::Context(const clsort_context_options& options)
   lower(largest_allocation_, tuning, "largest_allocation");
   if (tuning.get("copy_host_arrays", 0) != 0) quirks_.runs_in_host_memory = false;
   if (options.memory_limit != 0) memory_limit_ = std::min(memory_limit_, options.memory_limit);
-  if (options.max_cores != 0 && !facts.is_gpu) {
-    facts.compute_units = std::min(facts.compute_units, options.max_cores);
-  }
+  // Eight threads fill a GPU's bus.
+  host_threads_ =
+      facts.is_gpu ? std::clamp(std::thread::hardware_concurrency(), 1U, 8U) : facts.compute_units;
+  if (options.max_cores != 0) host_threads_ = std::min(host_threads_, options.max_cores);
+  if (!facts.is_gpu) facts.compute_units = host_threads_;
   log_(CLSORT_LOG_INFO, "{}, {} compute units", tuning_owner(), facts.compute_units);
 }
 

@@ -4,15 +4,14 @@
 #include <array>
 #include <atomic>
 #include <cstring>
-#include <future>
-#include <thread>
 #include <utility>
+
+#include "runtime/threads.hpp"
 
 namespace clsort::runtime {
 namespace {
 
 constexpr std::uint64_t default_chunk_size = std::uint64_t{2} << 20;
-constexpr unsigned default_threads = 8;
 
 }  // namespace
 
@@ -46,10 +45,8 @@ Staging::Staging(const Context& context, cl::CommandQueue queue)
   const planning::Tuning& tuning = context.target().tuning;
   chunk_size_ = std::clamp<std::uint64_t>(tuning.get("staging_chunk", default_chunk_size), 1024,
                                           std::uint64_t{1} << 26);
-  most_threads_ = std::min<std::uint64_t>(
-      tuning.get("staging_threads",
-                 std::clamp(std::thread::hardware_concurrency(), 1U, default_threads)),
-      64);
+  most_threads_ =
+      std::min<std::uint64_t>(tuning.get("staging_threads", context.host_threads()), 64);
 }
 
 Staging::~Staging() {
@@ -76,14 +73,7 @@ void Staging::share_out(std::span<const Transfer> transfers, Work work) {
         queue_.enqueueMapBuffer(pinned, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, 2 * chunk_size_);
     lanes_.push_back({pinned, static_cast<std::byte*>(memory)});
   }
-  std::vector<std::future<void>> others;
-  for (std::size_t i = 1; i < threads; ++i) {
-    // Deferred is the fallback where no thread can be started.
-    others.push_back(std::async(std::launch::async | std::launch::deferred,
-                                [&, i] { work(lanes_[i], chunks); }));
-  }
-  work(lanes_[0], chunks);
-  for (std::future<void>& other : others) other.get();
+  on_threads(threads, [&](std::size_t i) { work(lanes_[i], chunks); });
 }
 
 void Staging::upload_through(const Lane& lane, Chunks& chunks) const {
