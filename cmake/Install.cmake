@@ -30,6 +30,13 @@ install_pkg_config(clsort "${CMAKE_INSTALL_FULL_INCLUDEDIR}" "")
 if(CLSORT_BUILD_FORTRAN)
   install_pkg_config(clsort_fortran "${CMAKE_INSTALL_FULL_INCLUDEDIR}/clsort/fortran" clsort)
 endif()
+if(CLSORT_BUILD_MPI)
+  install_pkg_config(clsort_mpi "${CMAKE_INSTALL_FULL_INCLUDEDIR}" clsort)
+endif()
+if(CLSORT_BUILD_MPI AND CLSORT_BUILD_FORTRAN)
+  install_pkg_config(clsort_mpi_fortran "${CMAKE_INSTALL_FULL_INCLUDEDIR}/clsort/fortran"
+                     "clsort_fortran clsort_mpi")
+endif()
 
 if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_GENERATOR DEB)

@@ -39,18 +39,11 @@ contains
     integer, intent(in), optional :: max_cores
     integer, intent(out), optional :: stat
     character(*), intent(inout), optional :: errmsg
-    type(clsort_context_options) :: options
-    character(:, c_char), allocatable, target :: c_device
+    type(settings), target :: given
 
     call self%destroy()
-    options%size = c_sizeof(options)
-    if (present(device)) then
-      c_device = trim(device)//c_null_char
-      options%device = c_loc(c_device)
-    end if
-    if (present(memory_limit)) options%memory_limit = memory_limit
-    if (present(max_cores)) options%max_cores = max_cores
-    call conclude(clsort_context_create(options, self%handle), stat, errmsg)
+    call given%set(device, memory_limit, max_cores)
+    call conclude(clsort_context_create(given%options, self%handle), stat, errmsg)
   end subroutine
 
   subroutine destroy(self)
@@ -87,22 +80,7 @@ contains
     type(job) :: work
 
     call work%set_keys(keys, descending)
-    call work%add_payload(a)
-    if (present(b)) call work%add_payload(b)
-    if (present(c)) call work%add_payload(c)
-    if (present(d)) call work%add_payload(d)
-    if (present(e)) call work%add_payload(e)
-    if (present(f)) call work%add_payload(f)
-    if (present(g)) call work%add_payload(g)
-    if (present(h)) call work%add_payload(h)
-    if (present(i)) call work%add_payload(i)
-    if (present(j)) call work%add_payload(j)
-    if (present(k)) call work%add_payload(k)
-    if (present(l)) call work%add_payload(l)
-    if (present(m)) call work%add_payload(m)
-    if (present(n)) call work%add_payload(n)
-    if (present(o)) call work%add_payload(o)
-    if (present(p)) call work%add_payload(p)
+    call work%add_payloads(a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p)
     if (present(segments)) call work%set_segments(segments)
     call finish(work, context, stat, errmsg)
   end subroutine

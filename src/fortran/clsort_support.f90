@@ -5,9 +5,17 @@ module clsort_support
   use clsort_c
   implicit none
   private
-  public :: job, element_size, key_type, conclude, max_payloads
+  public :: settings, job, element_size, key_type, conclude, from_c, max_payloads
 
   integer, parameter :: max_payloads = 16
+
+  ! A context's options, and the text that they point to.
+  type :: settings
+    type(clsort_context_options) :: options
+    character(:, c_char), allocatable :: device
+  contains
+    procedure :: set
+  end type
 
   ! A call being put together. It points to the arrays, which must be contiguous and stay in place.
   type :: job
@@ -19,7 +27,7 @@ module clsort_support
     integer(int64), allocatable :: offsets(:)
     character(:), allocatable :: refusal  ! what is wrong with the arguments, if anything
   contains
-    procedure :: set_keys, add_payload, set_segments, check_length, run
+    procedure :: set_keys, add_payloads, set_segments, check_length, complete, run
   end type
 
   interface
@@ -42,6 +50,21 @@ module clsort_support
 
 contains
 
+  subroutine set(self, device, memory_limit, max_cores)
+    class(settings), intent(inout), target :: self
+    character(*), intent(in), optional :: device
+    integer(int64), intent(in), optional :: memory_limit
+    integer, intent(in), optional :: max_cores
+
+    self%options%size = c_sizeof(self%options)
+    if (present(device)) then
+      self%device = trim(device)//c_null_char
+      self%options%device = c_loc(self%device)
+    end if
+    if (present(memory_limit)) self%options%memory_limit = memory_limit
+    if (present(max_cores)) self%options%max_cores = max_cores
+  end subroutine
+
   subroutine set_keys(self, keys, descending)
     class(job), intent(inout) :: self
     type(*), intent(in), target :: keys(:)
@@ -55,9 +78,32 @@ contains
     call append(self, keys, element_size(keys))
   end subroutine
 
+  subroutine add_payloads(self, a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p)
+    class(job), intent(inout) :: self
+    type(*), intent(in), target, optional, dimension(..) :: &
+      a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p
+
+    if (present(a)) call add_payload(self, a)
+    if (present(b)) call add_payload(self, b)
+    if (present(c)) call add_payload(self, c)
+    if (present(d)) call add_payload(self, d)
+    if (present(e)) call add_payload(self, e)
+    if (present(f)) call add_payload(self, f)
+    if (present(g)) call add_payload(self, g)
+    if (present(h)) call add_payload(self, h)
+    if (present(i)) call add_payload(self, i)
+    if (present(j)) call add_payload(self, j)
+    if (present(k)) call add_payload(self, k)
+    if (present(l)) call add_payload(self, l)
+    if (present(m)) call add_payload(self, m)
+    if (present(n)) call add_payload(self, n)
+    if (present(o)) call add_payload(self, o)
+    if (present(p)) call add_payload(self, p)
+  end subroutine
+
   ! Its last dimension runs along the keys.
   subroutine add_payload(self, payload)
-    class(job), intent(inout) :: self
+    type(job), intent(inout) :: self
     type(*), intent(in), target :: payload(..)
     integer(int64) :: extents(rank(payload))
     integer(c_size_t) :: item_size
@@ -119,13 +165,13 @@ contains
     self%refusal = name//": "//trim(text)
   end subroutine
 
-  integer(c_int) function run(self, context) result(status)
+  ! Points the request and the data at the job's lists. False if the job is refused.
+  logical function complete(self, context)
     class(job), intent(inout), target :: self
     type(c_ptr), intent(in) :: context
 
     if (.not. c_associated(context)) self%refusal = "context: call its create first"
-    status = clsort_invalid_argument
-    if (allocated(self%refusal)) return
+    complete = .not. allocated(self%refusal)
     self%request%size = c_sizeof(self%request)
     self%request%keys = c_loc(self%key)
     self%request%key_count = 1
@@ -136,7 +182,14 @@ contains
       self%data%offsets = c_loc(self%offsets)
       self%data%segment_count = size(self%offsets, kind=int64) - 1
     end if
-    status = clsort_run(context, self%request, self%data)
+  end function
+
+  integer(c_int) function run(self, context) result(status)
+    class(job), intent(inout), target :: self
+    type(c_ptr), intent(in) :: context
+
+    status = clsort_invalid_argument
+    if (self%complete(context)) status = clsort_run(context, self%request, self%data)
   end function
 
   ! As allocate does: sets stat, and errmsg on failure; without stat, a failure stops the program.

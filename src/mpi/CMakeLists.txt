@@ -18,3 +18,7 @@ set_target_properties(clsort_mpi PROPERTIES
   VISIBILITY_INLINES_HIDDEN ON)
 
 install(TARGETS clsort_mpi EXPORT clsort)
+
+if(CLSORT_BUILD_FORTRAN)
+  add_subdirectory(fortran)
+endif()
