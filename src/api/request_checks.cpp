@@ -71,6 +71,14 @@ void read_keys(const clsort_request& given, Request& request) {
   }
 }
 
+void check_search_keys(const Request& request) {
+  std::size_t count = 0;
+  for (const clsort_key& key : request.keys) count += key.type == CLSORT_UINT128 ? 2 : 1;
+  if (count <= CLSORT_MAX_SEARCH_KEYS) return;
+  refuse("keys: a search takes at most {}, a 128-bit key counting as two, not {}",
+         CLSORT_MAX_SEARCH_KEYS, count);
+}
+
 void check_key_places(const Request& request) {
   for (std::size_t i = 0; i < request.keys.size(); ++i) {
     const clsort_key& key = request.keys[i];
@@ -173,6 +181,7 @@ Request checked_request(const clsort_request& given, const char* count_name) {
   request.max_segments = given.max_segments;
   read_keys(given, request);
   read_arrays(given, request);
+  if (run::is_search(request)) check_search_keys(request);
   check_key_places(request);
   read_bits(given, request);
   check_segments(request);

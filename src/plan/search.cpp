@@ -1,7 +1,6 @@
 // Plans the two searches among sorted items: for the caller's queries, and for each key's start.
 #include <algorithm>
 #include <cstdint>
-#include <stdexcept>
 
 #include "plan/operations.hpp"
 
@@ -9,10 +8,9 @@ namespace clsort::planning {
 namespace {
 
 abi::SearchConstants constants_for(const Request& request, std::span<const Field> fields) {
-  const std::vector<JoinedKey> keys = join(fields, request);
-  if (keys.size() > 1) throw std::logic_error("a search has more fields than one launch reads");
+  static_assert(CLSORT_MAX_SEARCH_KEYS <= abi::MAX_FIELDS);
   abi::SearchConstants constants{};
-  constants.fields = keys[0].fields;
+  constants.fields = join(fields, request).front().fields;
   constants.result_size = static_cast<abi::u32>(request.index_size);
   return constants;
 }
