@@ -1,0 +1,23 @@
+clsort_test_executable(sort_test
+  SOURCES device_test.cpp edges_test.cpp layouts_test.cpp limits_test.cpp operations_test.cpp
+          order_test.cpp random_test.cpp records_test.cpp segments_test.cpp
+  LIBRARIES clsort_test_support)
+
+# A suite is a set of cases that need the same programs, since compiling them is most of the time.
+foreach(shape cpu gpu)
+  foreach(suite 32-bit 64-bit floats narrow segments records operations levels "small devices"
+                "wide groups")
+    string(REPLACE " " "-" name "sort.${shape}.${suite}")
+    clsort_add_test(${name} COMMAND sort_test "--test-suite=${suite}"
+      ENVIRONMENT CLSORT_SHAPE=${shape})
+  endforeach()
+endforeach()
+
+clsort_test_executable(sort_large_test SOURCES large_test.cpp LIBRARIES clsort_test_support)
+clsort_add_test(sort.large COMMAND sort_large_test LABELS slow)
+set_tests_properties(sort.large PROPERTIES RUN_SERIAL ON TIMEOUT 3600)
+
+find_package(CLI11 REQUIRED)
+add_executable(sort_soak soak.cpp)
+target_link_libraries(sort_soak PRIVATE clsort_test_support CLI11::CLI11)
+clsort_add_test(sort.soak COMMAND sort_soak --families 8 --requests 5000 LABELS slow)

@@ -1,0 +1,127 @@
+// Each layout of key and payload that the kernels are compiled for, on every distribution.
+#include <cstdint>
+
+#include "support/check.hpp"
+
+namespace clsort::test {
+namespace {
+
+// Within one tile, past one, and at a size that takes several levels once scaled down.
+void check_distributions(const request& asked) {
+  Scenario scenario{.request = asked};
+  for (const std::string_view name : distribution_names()) {
+    scenario.distributions = {name};
+    scenario.request.descending = ++scenario.seed % 3 == 0;
+    scenario.apart = static_cast<std::uint32_t>(scenario.seed);
+    scenario.margin = scenario.seed % 7;
+    for (const std::uint64_t count : {201U, 7001U}) {
+      scenario.count = count;
+      check_both(scenario);
+    }
+    scenario.count = 50'021;
+    check(scenario, scaled_down);
+  }
+}
+
+void check_large(const request& asked) {
+  // A GPU needs some millions of items before it makes more than one pass.
+  const std::uint64_t count = context_with().device().is_gpu != 0 ? 2'500'003 : 300'007;
+  for (const std::string_view name : {"uniform", "plummer", "zipf", "half-equal", "nested"}) {
+    check({.request = asked, .count = count, .distributions = {name}});
+  }
+}
+
+TEST_SUITE("32-bit") {
+  TEST_CASE("bare 32-bit keys") {
+    check_distributions({.key = uint32});
+    check_distributions({.key = int32});
+    check_large({.key = uint32});
+  }
+
+  TEST_CASE("32-bit keys with a 4-byte payload") {
+    check_distributions({.key = uint32, .payloads = {4}});
+    check_distributions({.key = int32, .payloads = {4}});
+    check_large({.key = uint32, .payloads = {4}});
+  }
+
+  TEST_CASE("ties neither drop nor repeat items") {
+    for (const std::uint64_t count : {5'000U, 100'003U}) {
+      check_both({.request = {.key = uint32, .payloads = {4}},
+                  .count = count,
+                  .distributions = {"three"}});
+    }
+  }
+}
+
+TEST_SUITE("64-bit") {
+  TEST_CASE("bare 64-bit keys") {
+    check_distributions({.key = uint64});
+    check_large({.key = int64});
+  }
+
+  TEST_CASE("64-bit keys with a 4-byte payload") {
+    check_distributions({.key = int64, .payloads = {4}});
+    check_large({.key = uint64, .payloads = {4}});
+  }
+
+  TEST_CASE("a bit range orders by its bits alone and moves the whole key") {
+    for (const bit_range bits : {bit_range{5, 5}, {1, 64}, {32, 64}, {63, 64}, {0, 33}, {7, 23}}) {
+      for (const bool descending : {false, true}) {
+        check_both({.request = {.key = uint64, .bits = bits, .descending = descending},
+                    .count = 7001,
+                    .apart = descending ? all_arrays : 0});
+      }
+    }
+  }
+
+  TEST_CASE("interleaved pairs move whole with the key in either half") {
+    check_distributions({.key = key{int32, 0}, .record_size = 8});
+    check_distributions({.key = key{uint32, 4}, .record_size = 8});
+    check_both({.request = {.key = key{int16, 3}, .record_size = 8}, .count = 7001});
+    check_both({.request = {.key = uint32, .bits = 21, .record_size = 8}, .count = 7001});
+  }
+}
+
+TEST_SUITE("floats") {
+  TEST_CASE("bare float32 keys") {
+    check_distributions({.key = float32});
+    check_distributions({.key = key{.type = float32, .total_order = true}});
+  }
+
+  TEST_CASE("float32 keys with a 4-byte payload") {
+    check_distributions({.key = float32, .payloads = {4}});
+  }
+
+  TEST_CASE("float64 keys with an 8-byte payload") {
+    check_distributions({.key = float64, .payloads = {8}});
+  }
+}
+
+TEST_SUITE("narrow") {
+  TEST_CASE("bare 8-bit keys") {
+    check_distributions({.key = uint8});
+    check_distributions({.key = int8});
+  }
+
+  TEST_CASE("16-bit keys with an 8-byte payload") {
+    check_distributions({.key = int16, .payloads = {8}});
+    check_both({.request = {.key = uint16, .bits = {{3, 12}}, .payloads = {8}}, .count = 7001});
+  }
+
+  TEST_CASE("all 65536 half floats take NumPy's order and none is lost") {
+    for (const type half : {float16, bfloat16}) {
+      for (const bool descending : {false, true}) {
+        Scenario scenario{.request = {.key = half, .descending = descending},
+                          .count = 65'536,
+                          .distributions = {"every"}};
+        check_both(scenario);
+        // In a record, the zeros tie and so do the NaNs.
+        scenario.request.record_size = 3;
+        check_both(scenario);
+      }
+    }
+  }
+}
+
+}  // namespace
+}  // namespace clsort::test

@@ -1,0 +1,52 @@
+// Small devices, and sizes at which the radix sort takes many levels.
+#include <cstdint>
+#include <string>
+
+#include "support/check.hpp"
+
+namespace clsort::test {
+namespace {
+
+// A wide key in place reaches the primitive, whole and in segments, and the kernels around it.
+void check_under(const std::string& limits) {
+  const std::string tuning = std::string(scaled_down) + "," + limits;
+  for (const std::string_view name : {"uniform", "nested", "three"}) {
+    check_both({.request = {.key = uint128}, .count = 40'009, .distributions = {name}}, tuning);
+  }
+}
+
+TEST_SUITE("small devices") {
+  TEST_CASE("groups of one work-item") { check_under("max_group_size=1"); }
+  TEST_CASE("groups of 32 work-items and 16 KiB of local memory") {
+    check_under("max_group_size=32,local_memory=16384");
+  }
+}
+
+// A CPU is given narrow groups unless it is told otherwise.
+TEST_SUITE("wide groups") {
+  TEST_CASE("groups of 64 work-items") {
+    check_under("max_group_size=64,gpu.scatter_group=64,gpu.sort_group=64");
+  }
+  TEST_CASE("groups of 256 work-items and 16 KiB of local memory") {
+    check_under("max_group_size=256,gpu.scatter_group=256,gpu.sort_group=256,local_memory=16384");
+  }
+}
+
+TEST_SUITE("levels") {
+  TEST_CASE("every distribution through several levels with 64-bit positions") {
+    const std::string tuning =
+        std::string(scaled_down) + ",cpu.levels=3,gpu.buckets=16,index_bits=64";
+    Scenario scenario{.request = {.key = uint32, .payloads = {8}}, .count = 200'003};
+    for (const std::string_view name : distribution_names()) {
+      scenario.distributions = {name};
+      check(scenario, tuning);
+    }
+    scenario.count = 7001;
+    scenario.request.payloads = {};
+    scenario.request.with_inverse = true;
+    check_both(scenario, tuning);
+  }
+}
+
+}  // namespace
+}  // namespace clsort::test
