@@ -30,6 +30,8 @@ CLSORT_API clsort_status clsort_mpi_context_create_f(MPI_Fint comm,
                                                      clsort_mpi_context** context);
 /* Collective, unless MPI has been finalized. NULL is allowed. */
 CLSORT_API void clsort_mpi_context_destroy(clsort_mpi_context* context);
+/* Frees the memory that this rank keeps between sorts. Not collective. */
+CLSORT_API void clsort_mpi_context_release_memory(clsort_mpi_context* context);
 /* This rank's context, for sorts of its own. It lasts as long as the MPI context. */
 CLSORT_API clsort_context* clsort_mpi_context_local(const clsort_mpi_context* context);
 

@@ -50,6 +50,8 @@ class context {
     handle_.reset(created, clsort_mpi_context_destroy);
   }
 
+  // Frees the memory that this rank keeps between sorts. Not collective.
+  void release_memory() const noexcept { clsort_mpi_context_release_memory(get()); }
   [[nodiscard]] clsort_mpi_context* get() const noexcept { return handle_.get(); }
 
  private:

@@ -15,7 +15,7 @@ using namespace clsort::mpi;
 struct clsort_mpi_context {
   Communicator comm;
   LocalContext local{nullptr, clsort_context_destroy};
-  clsort::split::HostArrays run{};
+  Kept kept{};
 };
 
 namespace {
@@ -61,13 +61,19 @@ clsort_context* clsort_mpi_context_local(const clsort_mpi_context* context) {
   return context != nullptr ? context->local.get() : nullptr;
 }
 
+void clsort_mpi_context_release_memory(clsort_mpi_context* context) {
+  if (context == nullptr) return;
+  context->kept = {};
+  clsort_context_release_memory(context->local.get());
+}
+
 clsort_status clsort_mpi_sort(clsort_mpi_context* context, const clsort_request* request,
                               const clsort_mpi_data* data) {
   return guarded([&] {
     require(context != nullptr, "context: is NULL");
     const Call call = check_call(context->comm, context->local.get(), request, data);
     const clsort_mpi_report report =
-        sort_across_ranks(context->comm, context->local.get(), context->run, call);
+        sort_across_ranks(context->comm, context->local.get(), context->kept, call);
     if (data->report != nullptr) *data->report = report;
   });
 }

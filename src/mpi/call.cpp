@@ -73,7 +73,7 @@ Call check_own(clsort_context* local, const clsort_request* request, const clsor
   return call;
 }
 
-// All of the request that bears on the result, as numbers that each have a name.
+// A call's terms, each with its name.
 struct Terms {
   std::vector<std::uint64_t> values;
   std::vector<std::string> names;
@@ -104,19 +104,18 @@ struct Terms {
 Call check_call(const Communicator& comm, clsort_context* local, const clsort_request* request,
                 const clsort_mpi_data* data) {
   Call call;
-  std::optional<Terms> terms;
-  std::vector<std::uint64_t> first_ranks;
+  std::optional<Terms> own;
   comm.together([&] {
     call = check_own(local, request, data);
-    first_ranks = terms.emplace(call).values;
+    call.terms = own.emplace(call).values;
   });
 
   // The first two terms say how many there are in all, and so must agree before the rest is sent.
-  for (const std::size_t count : {std::size_t{2}, first_ranks.size()}) {
-    MPI_Bcast(first_ranks.data(), static_cast<int>(count), MPI_UINT64_T, 0, comm.get());
+  for (const std::size_t count : {std::size_t{2}, call.terms.size()}) {
+    MPI_Bcast(call.terms.data(), static_cast<int>(count), MPI_UINT64_T, 0, comm.get());
     comm.together([&] {
       for (std::size_t i = 0; i < count; ++i) {
-        require(terms->values[i] == first_ranks[i], terms->names[i] + ": differs from rank 0's");
+        require(own->values[i] == call.terms[i], own->names[i] + ": differs from rank 0's");
       }
     });
   }

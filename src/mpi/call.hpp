@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <optional>
 #include <span>
+#include <vector>
 
 #include "mpi/communicator.hpp"
 #include "split/order.hpp"
@@ -21,6 +22,7 @@ struct Call {
   std::span<const clsort_host_array> arrays;
   std::uint64_t count = 0;
   std::uint64_t wanted = 0;
+  std::vector<std::uint64_t> terms{};  // all of the request that bears on the result
 };
 
 // Collective. Throws on all ranks unless the arguments are valid on each, and agree between them.

@@ -1,6 +1,7 @@
 #include "mpi/sort.hpp"
 
 #include <algorithm>
+#include <cstring>
 #include <optional>
 #include <utility>
 #include <vector>
@@ -25,20 +26,27 @@ void sort_locally(clsort_context* local, const Call& call, std::uint64_t count, 
   detail::check(clsort_run(local, call.request, &data));
 }
 
-void sort_run(clsort_context* local, const Call& call, split::HostArrays& run) {
-  // The exchange overwrites the input of a sort in place, so whatever the second sort needs must be
-  // built and allocated before it. At another size than the first sort's, that takes a rehearsal.
-  const bool rehearse = call.wanted != call.count && std::ranges::any_of(call.arrays, in_place);
-  run.reserve(call.item_sizes, rehearse ? std::max(call.count, call.wanted) : call.count);
+// The exchange overwrites the input of a sort in place, so whatever the second sort needs must be
+// built and allocated before it. At a size outside those sorted so far, that takes a rehearsal.
+void sort_run(clsort_context* local, const Call& call, Kept& kept) {
+  if (std::exchange(kept.terms, call.terms) != call.terms) kept.counts = {UINT64_MAX, 0};
+  const bool rehearse = call.wanted != call.count &&
+                        (call.wanted < kept.counts.begin || call.wanted >= kept.counts.end) &&
+                        std::ranges::any_of(call.arrays, in_place);
+  kept.run.reserve(call.item_sizes, std::max(call.count, rehearse ? call.wanted : 0));
+  const auto sort_into_run = [&](std::uint64_t count, auto source) {
+    if (count == 0) return;
+    sort_locally(local, call, count, [&](std::size_t a) {
+      return clsort_host_array{source(a), kept.run.arrays()[a]};
+    });
+    kept.counts = {std::min(kept.counts.begin, count), std::max(kept.counts.end, count + 1)};
+  };
   if (rehearse) {
-    sort_locally(local, call, call.wanted, [&](std::size_t a) {
-      std::fill_n(run.arrays()[a], call.wanted * call.item_sizes[a], std::byte{0});
-      return clsort_host_array{run.arrays()[a], run.arrays()[a]};
+    sort_into_run(call.wanted, [&](std::size_t a) {
+      return std::memset(kept.run.arrays()[a], 0, call.wanted * call.item_sizes[a]);
     });
   }
-  sort_locally(local, call, call.count, [&](std::size_t a) {
-    return clsort_host_array{call.arrays[a].source, run.arrays()[a]};
-  });
+  sort_into_run(call.count, [&](std::size_t a) { return call.arrays[a].source; });
 }
 
 void sort_slab(clsort_context* local, const Call& call) {
@@ -58,8 +66,9 @@ void give_back(const Call& call, const split::HostArrays& run) {
 
 }  // namespace
 
-clsort_mpi_report sort_across_ranks(const Communicator& comm, clsort_context* local,
-                                    split::HostArrays& run, const Call& call) {
+clsort_mpi_report sort_across_ranks(const Communicator& comm, clsort_context* local, Kept& kept,
+                                    const Call& call) {
+  const split::HostArrays& run = kept.run;
   auto report = detail::descriptor<clsort_mpi_report>();
   auto lap = [start = MPI_Wtime()]() mutable {
     const double now = MPI_Wtime();
@@ -80,7 +89,7 @@ clsort_mpi_report sort_across_ranks(const Communicator& comm, clsort_context* lo
     order = split::Order::of_sort(call.keys, call.item_sizes, call.bits);
     splitters.emplace(comm, *order);
     exchange.emplace(comm);
-    sort_run(local, call, run);
+    sort_run(local, call, kept);
   });
   report.first_sort_seconds = lap();
 

@@ -82,6 +82,8 @@ void Parts::choose_size(runtime::Context& context) {
                     context.memory_limit()));
   }
   part_.max_count = std::min(most, data_.count);
+  context.log()(CLSORT_LOG_INFO, "{} items do not fit the device, and go in parts of up to {}",
+                data_.count, part_.max_count);
   part_.max_segments = std::min(part_.max_segments, part_.max_count);
 }
 

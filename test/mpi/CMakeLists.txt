@@ -23,13 +23,14 @@ endfunction()
 
 add_executable(mpi_test main.cpp failure_test.cpp node_test.cpp sort_test.cpp)
 target_include_directories(mpi_test PRIVATE "${PROJECT_SOURCE_DIR}/src")
-target_link_libraries(mpi_test PRIVATE clsort::mpi doctest::doctest ${CMAKE_DL_LIBS})
+target_link_libraries(mpi_test PRIVATE clsort::mpi clsort_test_support ${CMAKE_DL_LIBS})
 
 foreach(ranks 1 2 3 8)
   clsort_add_mpi_test(mpi.ranks_${ranks} ${ranks} mpi_test)
 endforeach()
 clsort_add_mpi_test(mpi.large_messages 2 mpi_test
   ARGUMENTS --no-skip "--test-case=*2 GiB" LABELS slow)
+
 
 set(cold "${CMAKE_CURRENT_BINARY_DIR}/cold-cache")
 add_test(NAME mpi.empty_the_cache COMMAND "${CMAKE_COMMAND}" -E rm -rf "${cold}")

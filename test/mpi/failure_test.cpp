@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <functional>
 #include <string>
+#include <utility>
 
 #include "world.hpp"
 
@@ -114,6 +115,19 @@ TEST_CASE("a rank that cannot sort what it wants fails before any input is overw
   check_fails(CLSORT_OUT_OF_MEMORY, on_last_rank(""),
               [&] { mpi::sort_by_key(ctx, all, keys, payload); });
   CHECK(keys == given);
+}
+
+TEST_CASE("a new count is rehearsed before the exchange, but only once") {
+  if (world().size == 1) return;
+  const mpi::context ctx(MPI_COMM_WORLD);
+  const mpi::want more(world().is_last() ? 100 + world().size - 1 : 99);
+  for (const int expected : {3, 2}) {
+    Keys keys = input();
+    Keys payload = input();
+    local_sorts_until_failure = 10;
+    mpi::sort_by_key(ctx, more, keys, payload);
+    CHECK(10 - std::exchange(local_sorts_until_failure, 0) == expected);
+  }
 }
 
 TEST_CASE("when a device fails after the exchange, ranks get their own items back and can retry") {

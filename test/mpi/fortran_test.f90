@@ -13,6 +13,7 @@ program fortran_test
   call a_context_must_be_created
   call context%create(mpi_comm_world)
   call payloads_follow_keys_to_the_ranks_that_want_them
+  call context%release_memory()
   call ranks_keep_their_counts_by_default
   call one_ranks_error_reaches_all
   call the_local_context_sorts_one_ranks_keys

@@ -8,6 +8,10 @@
 #include <numeric>
 #include <random>
 
+#include "support/input.hpp"
+#include "support/random_scenario.hpp"
+#include "support/reference.hpp"
+#include "support/resident.hpp"
 #include "world.hpp"
 
 namespace clsort::test {
@@ -161,6 +165,73 @@ TEST_CASE("records sort by several keys into other arrays, and their sources sta
   CHECK(new_tags == expected);
   CHECK(new_records == made<Record>(expected.size(), [&](auto i) { return all[expected[i][1]]; }));
   CHECK(records == mine(all, given));
+}
+
+TEST_CASE("random requests on keys and arrays of any kind") {
+  for (std::uint64_t seed = 0; seed < 400; ++seed) {
+    Scenario whole = random_scenario({}, seed, 20'000);
+    if (whole.request.operation != operation::sort) continue;
+    whole.request = {.key = whole.request.key,
+                     .bits = whole.request.bits,
+                     .descending = whole.request.descending,
+                     .record_size = whole.request.record_size,
+                     .payloads = whole.request.payloads};
+    whole.offsets.clear();
+    whole.home = Home::host;
+    whole.apart = all_arrays;
+    INFO(describe(whole));
+    Random random(seed);
+    const std::size_t rank = world().rank;
+    const Shares given = uneven_shares(whole.count, random);
+    const Shares wanted = uneven_shares(whole.count, random);
+
+    Operands all = make_input(whole);
+    const Operands expected = reference_result(whole, all);
+    std::vector<host_array> arrays;
+    for (std::size_t a = 0; a <= whole.request.payloads.size(); ++a) {
+      arrays.emplace_back(all.at(source_name(a)).item(given[rank]),
+                          all.at(destination_name(whole, a)).item(wanted[rank]));
+    }
+    mpi::run(
+        world().ctx, whole.request,
+        {arrays[0], {arrays.begin() + 1, arrays.end()}, want(given).count, want(wanted).count});
+    for (std::size_t a = 0; a < arrays.size(); ++a) {
+      const Operand& right = expected.at(destination_name(whole, a));
+      CHECK(std::equal(right.item(wanted[rank]), right.item(wanted[rank + 1]),
+                       static_cast<const std::uint8_t*>(arrays[a].destination)));
+    }
+  }
+}
+
+TEST_CASE("a rank holds about three times its items, and can give two of them back") {
+  constexpr std::size_t count = 1 << 21;
+  constexpr double size = 16.0 * count;
+  Random random(world().rank);
+  auto keys = made<std::uint64_t>(count, [&](auto) { return random(); });
+  auto payload = keys;
+  mpi::sort_by_key(world().ctx, keys, payload);  // the compiler takes memory too
+  std::ranges::generate(keys, random);
+  world().ctx.release_memory();
+
+  const ResidentMemory resident;
+  mpi::sort_by_key(world().ctx, keys, payload);
+  CHECK(resident.peak_growth() < 2.4 * size);
+  world().ctx.release_memory();
+  CHECK(resident.growth() < 0.4 * size);
+}
+
+TEST_CASE("halves of the world sort at once, each in the order of its own ranks") {
+  MPI_Comm half = MPI_COMM_NULL;
+  const int rank = static_cast<int>(world().rank);
+  MPI_Comm_split(MPI_COMM_WORLD, rank % 2, -rank, &half);
+  const mpi::context ctx(half);
+  int place = 0;
+  MPI_Comm_rank(half, &place);
+  MPI_Comm_free(&half);
+  std::array keys{world().rank};
+  std::array payload = keys;
+  mpi::sort_by_key(ctx, keys, payload);
+  CHECK(keys[0] == static_cast<std::size_t>(rank % 2 + 2 * place));
 }
 
 TEST_CASE("the caller's own messages are left alone") {

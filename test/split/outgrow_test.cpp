@@ -7,7 +7,12 @@
 #include <cmath>
 #include <cstring>
 #include <numeric>
+#include <optional>
 #include <random>
+
+#include "support/carry_out.hpp"
+#include "support/random_scenario.hpp"
+#include "support/resident.hpp"
 
 namespace clsort {
 namespace {
@@ -205,6 +210,36 @@ TEST_CASE("a search finds either end of the ties, zeros of both signs among them
                       })};
   check_same_in_parts({.operation = operation::search_left, .key = float32}, memory);
   check_same_in_parts({.operation = operation::search_right, .key = float32}, memory);
+}
+
+TEST_CASE("arrays larger than one allocation are sorted in parts, with little more host memory") {
+  Random random(6);
+  std::vector<std::uint32_t> keys(1 << 23);
+  std::vector<std::uint32_t> payload(keys.size());
+  const context ctx({.tuning = "largest_allocation=4000000"});
+  std::optional<test::ResidentMemory> resident;
+  for (const bool warm : {false, true}) {  // the compiler takes memory too
+    std::ranges::generate(keys, [&] { return static_cast<std::uint32_t>(random()); });
+    std::ranges::copy(keys, payload.begin());
+    ctx.release_memory();
+    if (warm) resident.emplace();
+    sort_by_key(ctx, keys, payload);
+    CHECK(std::ranges::is_sorted(keys));
+    CHECK(keys == payload);
+  }
+  CHECK(resident->peak_growth() < 0.4 * 8 * static_cast<double>(keys.size()));
+}
+
+TEST_CASE("random requests of any kind, in parts") {
+  const std::array cramped{context({.memory_limit = 100'000}),
+                           context({.tuning = "copy_host_arrays=1", .memory_limit = 60'000}),
+                           context({.tuning = "largest_allocation=50000"})};
+  for (std::uint64_t seed = 0; seed < 900; ++seed) {
+    test::Scenario scenario = test::random_scenario({}, seed, 400'000);
+    if (scenario.home != test::Home::host) continue;
+    const std::string fault = test::fault_in(cramped[seed % cramped.size()], scenario);
+    REQUIRE_MESSAGE(fault.empty(), fault);
+  }
 }
 
 TEST_CASE("a limit too small for one item is an error that leaves the input alone") {

@@ -16,7 +16,7 @@ module clsort_mpi
     type(c_ptr) :: handle = c_null_ptr  ! the clsort_mpi_context* of clsort_mpi.h
     type(clsort_context) :: local       ! for this rank's own sorts; destroyed with the rest
   contains
-    procedure :: create, destroy
+    procedure :: create, destroy, release_memory
   end type
 
   interface sort
@@ -53,6 +53,12 @@ contains
     call clsort_mpi_context_destroy(self%handle)
     self%handle = c_null_ptr
     self%local%handle = c_null_ptr
+  end subroutine
+
+  subroutine release_memory(self)
+    class(clsort_mpi_context), intent(in) :: self
+
+    call clsort_mpi_context_release_memory(self%handle)
   end subroutine
 
   subroutine sort_across_ranks(context, keys, count, wanted, descending, stat, errmsg)

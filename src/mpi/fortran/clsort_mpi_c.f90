@@ -27,6 +27,11 @@ module clsort_mpi_c
       type(c_ptr), value :: context
     end subroutine
 
+    subroutine clsort_mpi_context_release_memory(context) bind(c)
+      import
+      type(c_ptr), value :: context
+    end subroutine
+
     type(c_ptr) function clsort_mpi_context_local(context) bind(c)
       import
       type(c_ptr), value :: context
