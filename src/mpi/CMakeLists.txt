@@ -4,7 +4,9 @@ find_package(MPI 3.0 REQUIRED COMPONENTS C)
 add_library(clsort_mpi SHARED
   api.cpp call.cpp communicator.cpp exchange.cpp node.cpp sort.cpp splitters.cpp)
 add_library(clsort::mpi ALIAS clsort_mpi)
-target_link_libraries(clsort_mpi PUBLIC clsort::clsort MPI::MPI_C PRIVATE clsort_split)
+# Once installed, the package links MPI for the languages that its user has enabled.
+target_link_libraries(clsort_mpi
+  PUBLIC clsort::clsort $<BUILD_INTERFACE:MPI::MPI_C> PRIVATE clsort_split)
 target_compile_definitions(clsort_mpi PUBLIC OMPI_SKIP_MPICXX MPICH_SKIP_MPICXX)
 
 set(export_map "${PROJECT_SOURCE_DIR}/src/exports.map")
