@@ -1,6 +1,6 @@
 // Moves several arrays into an order in one launch. An array that is in place goes to the scratch,
 // and copy_back returns it.
-// Parameters: INDEX_BITS, GROUP_SIZE, TILE_SIZE.
+// Parameters: INDEX_BITS, GROUP_SIZE, TILE_SIZE; ORDER_SIZE, as in Order.
 #include "gather_items.cl"
 #include "ops_abi.h"
 
@@ -12,9 +12,13 @@
   EXTENT_PARAMETERS, BUFFER(order), BUFFER(indices), BUFFER(inverse), BUFFER(scratch), \
       FOR_ALL_ARRAYS(ARRAY_PARAMETERS) struct GatherConstants constants
 // A table of the arguments would cost each work-item more memory traffic than its items do.
-#define ARRAY_IF_CHOSEN(n) \
-  task.array == n ? (Move){OPEN(uchar, source##n), OPEN(uchar, destination##n)}:
-#define ARRAY_OF_TASK() (FOR_ALL_ARRAYS(ARRAY_IF_CHOSEN)(Move){0, 0})
+#define ARRAY_CASE(n)                                                   \
+  case n:                                                               \
+    move = (Move){OPEN(uchar, source##n), OPEN(uchar, destination##n)}; \
+    break;
+#define DEFINE_MOVE(array) \
+  Move move = {0, 0};      \
+  switch (array) { FOR_ALL_ARRAYS(ARRAY_CASE) }
 
 // Above so many items no array stays in a cache, and it is the order that is worth keeping there.
 #define CACHED_ITEMS (1 << 23)
@@ -35,21 +39,26 @@ INLINE Task task_at(ulong number, Extent extent, uint tile_size, uint arrays) {
                 tile_of(extent.begin, extent.end, tile_size, by_array ? minor : major)};
 }
 
-INLINE void use_indices(Order order, Span tile, global uchar* indices, global uchar* inverse,
-                        global struct Status* status, const struct GatherConstants* constants) {
+INLINE void check_indices(Order order, Span tile, global struct Status* status) {
   bool clamped = false;
-  FOR_EACH_IN(i, tile) {
-    const Index origin = origin_of(order, i);
-    if (constants->indices_size) write_number(indices, constants->indices_size, i, origin);
-    if (constants->inverse_size) write_number(inverse, constants->inverse_size, origin, i);
-    if (constants->check_order) clamped |= read_number(order.indices, order.size, i) != origin;
-  }
+  FOR_EACH_IN(i, tile) clamped |= read_number(order.indices, order.size, i) > order.last;
   if (clamped) atomic_xchg(&status->index_clamped, 1);
+}
+
+// The tests of the width stand outside the loops, so that those can use vectors.
+INLINE void write_indices(Order order, Span tile, global uchar* indices, uint size) {
+  if (size == 4) FOR_EACH_IN(i, tile) write_number(indices, 4, i, origin_of(order, i));
+  if (size == 8) FOR_EACH_IN(i, tile) write_number(indices, 8, i, origin_of(order, i));
+}
+
+INLINE void write_inverse(Order order, Span tile, global uchar* inverse, uint size) {
+  if (size == 4) FOR_EACH_IN(i, tile) write_number(inverse, 4, origin_of(order, i), i);
+  if (size == 8) FOR_EACH_IN(i, tile) write_number(inverse, 8, origin_of(order, i), i);
 }
 
 kernel void gather(GATHER_PARAMETERS) {
   const Extent extent = OPEN_EXTENT();
-  const Order order = {OPEN(uchar, order), constants.order_size, extent.count - 1};
+  const Order order = {OPEN(uchar, order), ORDER_SIZE, extent.count - 1};
   const bool has_index_tasks =
       constants.indices_size | constants.inverse_size | constants.check_order;
   for (ulong number = get_group_id(0);; number += get_num_groups(0)) {
@@ -57,11 +66,13 @@ kernel void gather(GATHER_PARAMETERS) {
         task_at(number, extent, constants.tile_size, constants.array_count + has_index_tasks);
     if (!task.tile.size) return;
     if (task.array == constants.array_count) {
-      use_indices(order, task.tile, OPEN(uchar, indices), OPEN(uchar, inverse), status, &constants);
+      if (constants.check_order) check_indices(order, task.tile, status);
+      write_indices(order, task.tile, OPEN(uchar, indices), constants.indices_size);
+      write_inverse(order, task.tile, OPEN(uchar, inverse), constants.inverse_size);
       continue;
     }
     const struct GatheredArray array = constants.arrays[task.array];
-    Move move = ARRAY_OF_TASK();
+    DEFINE_MOVE(task.array);
     const bool in_place = move.from == move.to;
     if (in_place ? !array.is_staged : constants.only_in_place) continue;
     if (in_place) move.to = OPEN(uchar, scratch) + array.staging;
@@ -75,7 +86,7 @@ kernel void copy_back(GATHER_PARAMETERS) {
     const Task task = task_at(number, extent, constants.tile_size, constants.array_count);
     if (!task.tile.size) return;
     const struct GatheredArray array = constants.arrays[task.array];
-    const Move move = ARRAY_OF_TASK();
+    DEFINE_MOVE(task.array);
     if (move.from != move.to) continue;
     // The tile moves as one large item.
     const ulong begin = (ulong)task.tile.begin * array.item_size;

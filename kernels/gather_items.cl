@@ -1,14 +1,15 @@
 // Gathers one tile of one array, whatever the size and alignment of its items.
 // Parameters: INDEX_BITS, GROUP_SIZE.
+#include "bytes.cl"
 #include "spread.cl"
 
 typedef struct {
-  global const uchar* from;
+  Bytes from;
   global uchar* to;
 } Move;
 
 typedef struct {
-  global const uchar* indices;
+  Bytes indices;
   uint size;  // of an index; 0 for the order that moves nothing
   Index last;
 } Order;
@@ -21,16 +22,18 @@ INLINE Index origin_of(Order order, Index i) {
 
 #define PREFETCH_DISTANCE 32
 
-INLINE void copy_item(global const uchar* from, global uchar* to, uint size) {
+#define COPY(Type, size, offset) STORE(Type, size, to + (offset), LOAD(Type, size, from + (offset)))
+
+INLINE void copy_item(Bytes from, global uchar* to, uint size) {
   if (size >= 16) {
-    for (uint i = 0; i < size - 16; i += 16) vstore16(vload16(0, from + i), 0, to + i);
-    vstore16(vload16(0, from + size - 16), 0, to + size - 16);
+    for (uint i = 0; i < size - 16; i += 16) COPY(uint4, 16, i);
+    COPY(uint4, 16, size - 16);
   } else if (size >= 8) {
-    vstore8(vload8(0, from), 0, to);
-    if (size > 8) vstore8(vload8(0, from + size - 8), 0, to + size - 8);
+    COPY(ulong, 8, 0);
+    if (size > 8) COPY(ulong, 8, size - 8);
   } else if (size >= 4) {
-    vstore4(vload4(0, from), 0, to);
-    if (size > 4) vstore4(vload4(0, from + size - 4), 0, to + size - 4);
+    COPY(uint, 4, 0);
+    if (size > 4) COPY(uint, 4, size - 4);
   } else {
     to[0] = from[0];
     to[size / 2] = from[size / 2];
@@ -39,15 +42,15 @@ INLINE void copy_item(global const uchar* from, global uchar* to, uint size) {
 }
 
 INLINE void gather_alone(Move move, uint size, Order order, Span tile) {
-  const Index end = tile.begin + tile.size;
-  for (Index i = tile.begin; i < end; ++i) {
+  const ulong end = (ulong)tile.begin + tile.size;
+  for (ulong i = tile.begin; i < end; ++i) {
     if (i + PREFETCH_DISTANCE < end) {
-      global const uchar* ahead = move.from + (ulong)origin_of(order, i + PREFETCH_DISTANCE) * size;
+      const Bytes ahead = move.from + (ulong)origin_of(order, i + PREFETCH_DISTANCE) * size;
       will_read(ahead);
-      if (size > 8) will_read(ahead + min(size - 1, 128u));
+      if (size > 16) will_read(ahead + min(size - 1, 128u));
       if (size > 64) will_read(ahead + 64);
     }
-    copy_item(move.from + (ulong)origin_of(order, i) * size, move.to + (ulong)i * size, size);
+    copy_item(move.from + (ulong)origin_of(order, i) * size, move.to + i * size, size);
   }
 }
 
@@ -55,22 +58,37 @@ INLINE void gather_alone(Move move, uint size, Order order, Span tile) {
 
 #define LOADS_IN_FLIGHT 4
 
-#define DEFINE_GATHER_OF(Unit)                                                                    \
-  INLINE void gather_##Unit(Move move, uint size, Order order, Span tile) {                       \
-    const uint per_item = size / sizeof(Unit), count = tile.size * per_item;                      \
-    global const Unit* from = (global const Unit*)move.from;                                      \
-    global Unit* to = (global Unit*)move.to + (ulong)tile.begin * per_item;                       \
-    for (uint first = LOCAL_ID; first < count; first += LOADS_IN_FLIGHT * GROUP_SIZE) {           \
-      Unit units[LOADS_IN_FLIGHT];                                                                \
-      for (uint i = 0; i < LOADS_IN_FLIGHT; ++i) {                                                \
-        const uint unit = min(first + i * GROUP_SIZE, count - 1);                                 \
-        const uint item = unit / per_item;                                                        \
-        units[i] = from[(ulong)origin_of(order, tile.begin + item) * per_item + unit % per_item]; \
-      }                                                                                           \
-      for (uint i = 0; i < LOADS_IN_FLIGHT; ++i) {                                                \
-        if (first + i * GROUP_SIZE < count) to[first + i * GROUP_SIZE] = units[i];                \
-      }                                                                                           \
-    }                                                                                             \
+// A work-item's place among a tile's units. Stepping it spares a division for each.
+typedef struct {
+  uint item, unit;
+} Cursor;
+
+INLINE Cursor cursor_at(uint unit, uint per_item) {
+  return per_item == 1 ? (Cursor){unit, 0} : (Cursor){unit / per_item, unit % per_item};
+}
+
+INLINE Cursor advanced(Cursor at, Cursor step, uint per_item) {
+  const bool carry = at.unit + step.unit >= per_item;
+  return (Cursor){at.item + step.item + carry, at.unit + step.unit - (carry ? per_item : 0)};
+}
+
+#define DEFINE_GATHER_OF(Unit)                                                                 \
+  INLINE void gather_##Unit(Move move, uint size, Order order, Span tile) {                    \
+    const uint per_item = size / sizeof(Unit), count = tile.size * per_item;                   \
+    global const Unit* from = (global const Unit*)move.from;                                   \
+    global Unit* to = (global Unit*)move.to + (ulong)tile.begin * per_item;                    \
+    const Cursor step = cursor_at(GROUP_SIZE, per_item);                                       \
+    Cursor at = cursor_at(LOCAL_ID, per_item);                                                 \
+    for (uint first = LOCAL_ID; first < count; first += LOADS_IN_FLIGHT * GROUP_SIZE) {        \
+      Unit units[LOADS_IN_FLIGHT];                                                             \
+      for (uint i = 0; i < LOADS_IN_FLIGHT; ++i, at = advanced(at, step, per_item)) {          \
+        const Index origin = origin_of(order, tile.begin + min(at.item, (uint)tile.size - 1)); \
+        units[i] = from[(ulong)origin * per_item + at.unit];                                   \
+      }                                                                                        \
+      for (uint i = 0; i < LOADS_IN_FLIGHT; ++i) {                                             \
+        if (first + i * GROUP_SIZE < count) to[first + i * GROUP_SIZE] = units[i];             \
+      }                                                                                        \
+    }                                                                                          \
   }
 
 DEFINE_GATHER_OF(uint4)
@@ -93,5 +111,6 @@ INLINE void gather_items(Move move, uint size, Order order, Span tile) {
   // The commonest sizes get loops in which the size is a constant.
   if (size == 4) return gather_alone(move, 4, order, tile);
   if (size == 8) return gather_alone(move, 8, order, tile);
+  if (size == 16) return gather_alone(move, 16, order, tile);
   gather_alone(move, size, order, tile);
 }

@@ -3,20 +3,15 @@
 // Parameters: INDEX_BITS, GROUP_SIZE, TILE_SIZE.
 #include "tie_list.cl"
 
-// Runs alternate between the order and the words' memory, so that a tie's last merge ends in the
-// order.
-#define RUNS(merges_left) ((merges_left) % 2 ? OPEN(Index, words) : OPEN(Index, order))
-
-INLINE uint merges_of(Span tie) { return 32 - clz(chunks_in(tie) - 1); }
+INLINE uint merges_of(Span tie) { return INDEX_BITS - clz((tie.size - 1) / CHUNK_SIZE); }
 
 // How many of a merge's first `count` items come from its left run.
-INLINE Index taken_from_left(const Keys* keys, global const Index* runs, Span left, Span right,
-                             Index count, uint depth) {
+INLINE Index taken_from_left(const Comparer* by, global const Index* runs, Span left, Span right,
+                             Index count) {
   Index low = sub_sat(count, right.size), high = min(count, left.size);
   while (low < high) {
     const Index middle = low + (high - low) / 2;
-    if (key_precedes(keys, runs[right.begin + count - middle - 1], runs[left.begin + middle],
-                     depth)) {
+    if (compare(by, runs[right.begin + count - middle - 1], runs[left.begin + middle]) < 0) {
       high = middle;
     } else {
       low = middle + 1;
@@ -25,40 +20,61 @@ INLINE Index taken_from_left(const Keys* keys, global const Index* runs, Span le
   return low;
 }
 
-kernel void sort_chunks(WORD_PARAMETERS) {
-  DEFINE_KEYS(keys, constants.fields);
-  const TieList list = OPEN_TIE_LIST(constants.list);
-  FOR_EACH_CHUNK(number, list, 1) {
-    const Piece piece = piece_at(list, number);
-    if (piece.tie->depth == constants.fields.length) continue;
-    insertion_sort(&keys, OPEN(Index, order), RUNS(merges_of(piece.whole)), piece.items,
-                   piece.tie->depth);
+// Makes one part of the merge of two of a tie's runs, each of `width` items.
+INLINE void merge_part(const Comparer* by, global const Index* runs, global Index* merged, Span tie,
+                       Index width, Span part) {
+  const Index before = (part.begin - tie.begin) & (2 * width - 1);
+  const Index begin = part.begin - before,
+              end = begin + min(2 * width, tie.begin + tie.size - begin);
+  const Span left = {begin, min(width, end - begin)};
+  const Span right = {begin + left.size, end - begin - left.size};
+  Index a = left.begin + taken_from_left(by, runs, left, right, before);
+  Index b = right.begin + before - (a - left.begin);
+  for (Index i = part.begin; i < part.begin + part.size; ++i) {
+    const bool from_right = a == right.begin || (b < end && compare(by, runs[b], runs[a]) < 0);
+    const Index taken = from_right ? b++ : a++;
+    look_ahead(&by->a_column, (Stretch){runs, begin, end, 1}, taken, by->depth);
+    merged[i] = runs[taken];
   }
 }
 
-// Each work-item makes one chunk of a merge's result.
-kernel void merge_chunks(WORD_PARAMETERS) {
+// Level 0 sorts chunks, and each later level merges pairs of runs. Runs alternate between the order
+// and the spare array, so that a tie's last merge ends in the order.
+INLINE void sort_piece(const Keys* keys, OpenPiece piece, uint level, global Index* order,
+                       global Index* spare) {
+  if (piece.tie->depth == keys->fields->length || level > merges_of(piece.whole)) return;
+  const bool into_spare = (merges_of(piece.whole) - level) % 2;
+  global Index* to = into_spare ? spare : order;
+  const Comparer by = open_comparer(keys, keys, piece.tie->depth);
+  const Index run = (Index)CHUNK_SIZE << level, end = piece.items.begin + piece.items.size;
+  const Index part_size = TEAM == 1 ? min(run, piece.items.size) : CHUNK_SIZE;
+  for (Span part = tile_of(piece.items.begin, end, part_size, LANE); part.size;
+       part = tile_of(part.begin, end, part_size, TEAM)) {
+    if (level == 0) {
+      insertion_sort(&by, order, to, part);
+    } else {
+      merge_part(&by, into_spare ? order : spare, to, piece.whole, run / 2, part);
+    }
+  }
+}
+
+kernel void measure_ties(WORD_PARAMETERS) {
   DEFINE_KEYS(keys, constants.fields);
   const TieList list = OPEN_TIE_LIST(constants.list);
-  const Index width = (Index)CHUNK_SIZE << constants.merge_level;
-  FOR_EACH_CHUNK(number, list, 1) {
-    const Piece piece = piece_at(list, number);
-    const uint depth = piece.tie->depth;
-    const uint merges_left = sub_sat(merges_of(piece.whole), constants.merge_level);
-    if (depth == constants.fields.length || !merges_left) continue;
-    global const Index* runs = RUNS(merges_left);
-    global Index* merged = RUNS(merges_left - 1) + piece.items.begin;
+  FOR_EACH_PIECE(number, list) {
+    const OpenPiece piece = piece_at(list, number);
+    measure_piece(&keys, piece, stretch_of(OPEN(Index, order), piece.items, LANE, TEAM));
+  }
+}
 
-    const Index before = (piece.items.begin - piece.whole.begin) & (2 * width - 1);
-    const Index begin = piece.items.begin - before;
-    const Index size = min(2 * width, piece.whole.begin + piece.whole.size - begin);
-    const Span left = {begin, min(width, size)}, right = {begin + left.size, size - left.size};
-    Index a = left.begin + taken_from_left(&keys, runs, left, right, before, depth);
-    Index b = right.begin + before - (a - left.begin);
-    for (uint i = 0; i < piece.items.size; ++i) {
-      const bool from_right =
-          a == right.begin || (b < begin + size && key_precedes(&keys, runs[b], runs[a], depth));
-      merged[i] = runs[from_right ? b++ : a++];
+// Several levels in one launch are for one group alone.
+kernel void merge_ties(WORD_PARAMETERS) {
+  DEFINE_KEYS(keys, constants.fields);
+  const TieList list = OPEN_TIE_LIST(constants.list);
+  for (uint level = constants.first_level; level < constants.end_level; ++level) {
+    FOR_EACH_PIECE(number, list) {
+      sort_piece(&keys, piece_at(list, number), level, OPEN(Index, order), OPEN(Index, words));
     }
+    barrier(CLK_GLOBAL_MEM_FENCE);
   }
 }

@@ -35,8 +35,11 @@ struct Fields {
 };
 
 // Ties of up to SHORT_TIE items are sorted when they are found. Longer ones are listed, and cut
-// into chunks so that all work-items share the work on them.
+// into pieces so that all work-items share the work on them. A merge sort starts from chunks.
 enum { SHORT_TIE = 8, CHUNK_SIZE = 32 };
+
+// Bytes. A shorter common prefix is not worth a wrong guess, which costs a pass over the keys.
+enum { WORTH_SKIPPING = 4 };
 
 // Neighbours whose keys are the same so far. All three count bytes of the joined key.
 struct Tie {
@@ -45,13 +48,13 @@ struct Tie {
   u32 depth;   // that they all share, once measured
 };
 
-struct Chunk {
+struct Piece {
   u32 tie, number;
 };
 
-// Offsets in the scratch. The chunks follow a header like a SpanList's.
+// Offsets in the scratch. The pieces follow a header like a SpanList's.
 struct TieListPlace {
-  u64 spans, ties, chunks;
+  u64 spans, ties, pieces;
 };
 
 struct WordConstants {
@@ -61,7 +64,9 @@ struct WordConstants {
   u64 segment_size;  // of equal segments, else 0
   u32 word_size;
   u32 follow_order;  // less significant keys have been sorted by already
-  u32 merge_level, unused;
+  u32 may_skip;      // the key is long enough for a common prefix to be looked for
+  u32 corrects;      // this launch extracts words again where a guess at a prefix was wrong
+  u32 first_level, end_level;  // of the merge sort
 };
 
 struct GatheredArray {
@@ -73,11 +78,9 @@ struct GatheredArray {
 struct GatherConstants {
   struct GatheredArray arrays[MAX_GATHERED_ARRAYS];
   u32 array_count, tile_size;
-  u32 order_size;                  // bytes per index; 0 for the order that moves nothing
   u32 indices_size, inverse_size;  // bytes per entry of those to write, else 0
   u32 check_order;
   u32 only_in_place;  // an earlier step has moved the other arrays
-  u32 unused;
 };
 
 struct SearchConstants {

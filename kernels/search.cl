@@ -1,31 +1,30 @@
 // Binary searches among sorted items.
 // Parameters: INDEX_BITS, GROUP_SIZE, TILE_SIZE.
-#include "fields.cl"
+#include "compare.cl"
 
 // A CPU overlaps the cache misses of searches that go in step; a GPU has other work-items for that.
 #define QUERIES_IN_STEP (GROUP_SIZE == 1 ? 16 : 1)
 
 typedef struct {
-  Keys items, queries;
+  Comparer by;  // items with queries
   bool after_ties;
 } Search;
 
 INLINE bool goes_after(const Search* search, ulong query, ulong query_word, Index item) {
-  const ulong word = share_of_word(&search->items.leading, item, 0);
-  const uint known = min(search->items.leading.length, 8u), length = search->items.fields->length;
-  if (known == length || word != query_word) {
+  const ulong word = share_of_word(&search->by.a_column, item, 0);
+  const bool word_is_key = search->by.a_keys->fields->length == min(search->by.a_column.length, 8u);
+  if (word_is_key || word != query_word) {
     return (word < query_word) | (search->after_ties & (word == query_word));
   }
-  return compare_keys(&search->items, item, &search->queries, query, known, length).sign <
-         search->after_ties;
+  return compare(&search->by, item, query) < search->after_ties;
 }
 
 kernel void search(EXTENT_PARAMETERS, BUFFER(items), BUFFER(queries), BUFFER(places),
                    struct SearchConstants constants) {
   const Index count = OPEN_EXTENT().count;
   const Bytes items = OPEN(uchar, items), queries = OPEN(uchar, queries);
-  const Search search = {open_keys(&constants.fields, &items),
-                         open_keys(&constants.fields, &queries), constants.after_ties};
+  const Keys item_keys = {&constants.fields, &items}, query_keys = {&constants.fields, &queries};
+  const Search search = {open_comparer(&item_keys, &query_keys, 0), constants.after_ties};
   // With an empty bit range everything ties.
   const Index searched = constants.fields.count ? count : 0;
   const Index least = constants.after_ties ? count - searched : 0;
@@ -35,14 +34,14 @@ kernel void search(EXTENT_PARAMETERS, BUFFER(items), BUFFER(queries), BUFFER(pla
     ulong words[QUERIES_IN_STEP];
     Index places[QUERIES_IN_STEP];
     for (uint i = 0; i < in_step; ++i) {
-      words[i] = searched ? share_of_word(&search.queries.leading, first + i, 0) : 0;
+      words[i] = searched ? share_of_word(&search.by.b_column, first + i, 0) : 0;
       places[i] = least;
     }
     for (Index choices = searched + 1; choices > 1; choices -= choices / 2) {
       const Index stride = choices / 2, next_stride = (choices - stride) / 2;
       for (uint i = 0; i < in_step; ++i) {
         places[i] += goes_after(&search, first + i, words[i], places[i] + stride - 1) * stride;
-        if (GROUP_SIZE == 1) will_read(field_of(&search.items.leading, places[i] + next_stride));
+        if (GROUP_SIZE == 1) will_read(field_of(&search.by.a_column, places[i] + next_stride));
       }
     }
     for (uint i = 0; i < in_step; ++i) {

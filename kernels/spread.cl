@@ -15,8 +15,9 @@
        tile = tile_of(tile.begin, to, tile_size, get_num_groups(0)))
 
 // `i` is each of this work-item's positions in a span that its group shares.
-#define FOR_EACH_IN(i, span) \
-  for (Index i = span.begin + LOCAL_ID; i < span.begin + span.size; i += GROUP_SIZE)
+#define FOR_EACH_IN(i, span)                                                           \
+  for (Index i = span.begin + LOCAL_ID, i##_end = span.begin + span.size; i < i##_end; \
+       i += GROUP_SIZE)
 
 #define FOR_EACH(i, from, to, tile_size) \
   FOR_EACH_TILE(i##_tile, from, to, tile_size) FOR_EACH_IN(i, i##_tile)
@@ -25,13 +26,4 @@
 INLINE Span tile_of(ulong from, ulong to, ulong tile_size, ulong number) {
   const ulong begin = min(from + number * tile_size, to);
   return (Span){begin, min(tile_size, to - begin)};
-}
-
-// For reads at scattered places. OpenCL's own prefetch does nothing on PoCL.
-INLINE void will_read(global const uchar* bytes) {
-#if defined(__x86_64__) || defined(__aarch64__)
-  __builtin_prefetch((const void*)(size_t)bytes);
-#else
-  prefetch(bytes, 1);
-#endif
 }

@@ -38,8 +38,8 @@ kernel void find_starts(EXTENT_PARAMETERS, BUFFER(items), BUFFER(order), BUFFER(
                         struct SearchConstants constants) {
   const Index count = OPEN_EXTENT().count;
   const Bytes items = OPEN(uchar, items);
-  const SortedKeys keys = {open_column(&constants.fields.at[0], &items),
-                           open_column(&constants.fields.at[1], &items), constants.fields.count,
+  const Keys fields = {&constants.fields, &items};
+  const SortedKeys keys = {open_column(&fields, 0), open_column(&fields, 1), constants.fields.count,
                            constants.follow_order ? OPEN(Index, order) : 0};
   const Index longest_stride = (Index)1 << (INDEX_BITS - 1 - clz(count | 1));
   const ulong run = constants.keys_per_work_item;

@@ -4,28 +4,15 @@
 // Parameters: INDEX_BITS, GROUP_SIZE, TILE_SIZE.
 #include "tie_list.cl"
 
-#define LANES (GROUP_SIZE < CHUNK_SIZE ? GROUP_SIZE : CHUNK_SIZE)
 #define SAMPLES 4
-#define WORTH_SKIPPING 4  // bytes; measuring a tie reads all its keys once more
-
-// The bytes that the tie's first item shares with some others, up to `limit`.
-INLINE uint shared_depth(const Keys* keys, global const Index* order, Index first, Span others,
-                         Index stride, uint known, uint limit) {
-  const Index model = order ? order[first] : first;
-  for (Index i = 0; i < others.size && limit > known; i += stride) {
-    const Index other = order ? order[others.begin + i] : others.begin + i;
-    limit = compare_keys(keys, model, keys, other, known, limit).depth;
-  }
-  return limit;
-}
 
 INLINE struct Tie sample_tie(const Keys* keys, global const Index* order, Span span, uint known) {
   const uint length = keys->fields->length;
   const Index stride = span.size / SAMPLES + 1;
-  const Span others = {span.begin + stride - 1, span.size - (stride - 1)};
   uint likely = known;
   if (span.size && length - known > 8) {
-    likely = shared_depth(keys, order, span.begin, others, stride, known, length);
+    const Stretch samples = stretch_of(order, span, stride - 1, stride);
+    likely = shared_depth(keys, item_at(samples, span.begin), samples, known, length);
   }
   if (likely < known + WORTH_SKIPPING) likely = known;
   return (struct Tie){known, likely, likely};
@@ -41,15 +28,46 @@ INLINE Index end_of_run(global const ulong* words, Index begin, Index limit) {
   return last + 1;
 }
 
-// Deals with the tie that starts at position i of a stretch just sorted by its words, if one does.
-INLINE void take_tie_at(Index i, Span sorted, const Keys* keys, global const ulong* words,
-                        global Index* order, uint known, TieList list) {
-  if (i > sorted.begin && words[i - 1] == words[i]) return;
-  const Span span = {i, end_of_run(words, i, sorted.begin + sorted.size) - i};
+// Words just sorted, and where the ties that they leave go.
+typedef struct {
+  global const ulong* words;
+  global Index* order;
+  Comparer by;  // from the depth after the words
+  TieList list;
+} Leftovers;
+
+INLINE bool starts_tie(const Leftovers* left, Index i, Span sorted) {
+  return i + 1 < sorted.begin + sorted.size && left->words[i] == left->words[i + 1] &&
+         (i == sorted.begin || left->words[i - 1] != left->words[i]);
+}
+
+// Sorts the tie that starts at position i, or lists it. Returns its end.
+INLINE Index take_tie(const Leftovers* left, Index i, Span sorted) {
+  const Span span = {i, end_of_run(left->words, i, sorted.begin + sorted.size) - i};
   if (span.size > SHORT_TIE) {
-    append_tie(list, span, sample_tie(keys, order, span, known));
-  } else if (span.size > 1) {
-    insertion_sort(keys, order, order, span, known);
+    append_tie(left->list, span, sample_tie(left->by.a_keys, left->order, span, left->by.depth));
+  } else {
+    insertion_sort(&left->by, left->order, left->order, span);
+  }
+  return span.begin + span.size;
+}
+
+// Takes the ties that start in a stretch, which lies inside one sorted span.
+INLINE void take_ties(const Leftovers* left, Stretch stretch, Span sorted) {
+  Index fetched = 0;
+  for (Index i = stretch.begin; i < stretch.end; i += stretch.stride) {
+    if (!starts_tie(left, i, sorted)) continue;
+    if (GROUP_SIZE > 1) {
+      take_tie(left, i, sorted);
+      continue;
+    }
+    // Ties come in crowds, so a lone work-item fetches the keys that follow too.
+    for (fetched = max(fetched, i); fetched < min(i + PREFETCH_DISTANCE, stretch.end); ++fetched) {
+      const bool tied = (left->words[fetched] == left->words[max(fetched, i + 1) - 1]) |
+                        (left->words[fetched] == left->words[min(fetched + 1, stretch.end - 1)]);
+      will_read_key(&left->by.a_column, left->order[tied ? fetched : i], left->by.depth);
+    }
+    i = take_tie(left, i, sorted) - 1;
   }
 }
 
@@ -67,80 +85,75 @@ INLINE Span segment_around(Extent extent, Index segment_size, Index position) {
   return (Span){offset_at(extent, low), offset_at(extent, high) - offset_at(extent, low)};
 }
 
-#define WHOLE_TIE ((global struct Tie*)(OPEN(uchar, scratch) + constants.whole_tie))
+#define OPEN_LEFTOVERS(keys, depth)                                             \
+  (Leftovers) {                                                                 \
+    OPEN(ulong, words), OPEN(Index, order), open_comparer(&keys, &keys, depth), \
+        OPEN_TIE_LIST(constants.next_list)                                      \
+  }
 
 kernel void sample_prefix(WORD_PARAMETERS) {
   const Extent extent = OPEN_EXTENT();
   DEFINE_KEYS(keys, constants.fields);
   if (get_global_id(0) != 0) return;
   *WHOLE_TIE = sample_tie(&keys, 0, (Span){extent.begin, extent.end - extent.begin}, 0);
-  clear_tie_list(OPEN_TIE_LIST(constants.next_list));
-}
-
-kernel void measure_prefix(WORD_PARAMETERS) {
-  const Extent extent = OPEN_EXTENT();
-  DEFINE_KEYS(keys, constants.fields);
-  const uint likely = WHOLE_TIE->likely;
-  if (!likely) return;
-  uint depth = likely;
-  FOR_EACH_TILE(tile, extent.begin, extent.end, TILE_SIZE) {
-    const Span mine = {tile.begin + LOCAL_ID, sub_sat(tile.size, (Index)LOCAL_ID)};
-    depth = shared_depth(&keys, 0, extent.begin, mine, GROUP_SIZE, 0, depth);
-  }
-  if (depth < likely) atomic_min(&WHOLE_TIE->depth, depth);
 }
 
 kernel void first_ties(WORD_PARAMETERS) {
   const Extent extent = OPEN_EXTENT();
   DEFINE_KEYS(keys, constants.fields);
-  global const ulong* words = OPEN(ulong, words);
-  const uint known = WHOLE_TIE->depth + 8;
-  if (known >= constants.fields.length || extent.begin == extent.end) return;
-  Span segment = {0, 0};
-  FOR_EACH(i, extent.begin, extent.end - 1, TILE_SIZE) {
-    if (words[i] != words[i + 1]) continue;
-    if (i >= segment.begin + segment.size)
-      segment = segment_around(extent, constants.segment_size, i);
-    take_tie_at(i, segment, &keys, words, OPEN(Index, order), known,
-                OPEN_TIE_LIST(constants.next_list));
+  const uint known = (constants.may_skip ? WHOLE_TIE->depth : 0) + 8;
+  if (known >= constants.fields.length) return;
+  const Leftovers left = OPEN_LEFTOVERS(keys, known);
+  FOR_EACH_TILE(tile, extent.begin, extent.end, TILE_SIZE) {
+    Stretch mine = stretch_of(left.order, tile, LOCAL_ID, GROUP_SIZE);
+    const Index last = min(mine.end, extent.end - 1);
+    for (;;) {
+      // Finding a segment takes a search, so it waits until there is a tie.
+      while (mine.begin < last && left.words[mine.begin] != left.words[mine.begin + 1])
+        mine.begin += GROUP_SIZE;
+      if (mine.begin >= last) break;
+      const Span segment = segment_around(extent, constants.segment_size, mine.begin);
+      mine.end = min(segment.begin + segment.size, tile.begin + tile.size);
+      take_ties(&left, mine, segment);
+      mine.begin += (mine.end - mine.begin + GROUP_SIZE - 1) / GROUP_SIZE * GROUP_SIZE;
+    }
   }
 }
 
-kernel void measure_ties(WORD_PARAMETERS) {
-  DEFINE_KEYS(keys, constants.fields);
-  const TieList list = OPEN_TIE_LIST(constants.list);
-  if (get_global_id(0) == 0) clear_tie_list(OPEN_TIE_LIST(constants.next_list));
-  FOR_EACH_CHUNK(number, list, 1) {
-    const Piece piece = piece_at(list, number);
-    const uint known = piece.tie->known, likely = piece.tie->likely;
-    const uint depth =
-        shared_depth(&keys, OPEN(Index, order), piece.whole.begin, piece.items, 1, known, likely);
-    if (depth < likely) atomic_min(&piece.tie->depth, depth);
-  }
+// The keys that look_ahead comes too late for.
+INLINE void fetch_start(const Keys* keys, global const Index* order, OpenPiece piece) {
+  const Column column = open_column(keys, field_at(keys, piece.tie->known));
+  const Span start = {piece.items.begin, min(piece.items.size, (Index)PREFETCH_DISTANCE)};
+  FOR_EACH_IN(i, start) will_read_key(&column, order[i], piece.tie->known);
 }
 
+// As first_words does, it checks the guess at what each tie shares, or corrects for a wrong one.
 kernel void next_words(WORD_PARAMETERS) {
   DEFINE_KEYS(keys, constants.fields);
   const TieList list = OPEN_TIE_LIST(constants.list);
-  FOR_EACH_CHUNK(number, list, LANES) {
-    const Piece piece = piece_at(list, number);
+  if (get_global_id(0) == 0) clear_tie_list(OPEN_TIE_LIST(constants.next_list));
+  FOR_EACH_PIECE(number, list) {
+    const OpenPiece piece = piece_at(list, number);
+    const Stretch mine = stretch_of(OPEN(Index, order), piece.items, LANE, TEAM);
+    const uint depth = constants.corrects ? piece.tie->depth : piece.tie->likely;
+    if (constants.corrects && depth == piece.tie->likely) continue;
+    if (GROUP_SIZE == 1 && number + 1 < list.piece_header->count) {
+      fetch_start(&keys, mine.order, piece_at(list, number + 1));
+    }
+    if (!constants.corrects) measure_piece(&keys, piece, mine);
     // Keys that are the same to the end keep their equal words.
-    if (piece.tie->depth == constants.fields.length) continue;
-    write_words(&keys, OPEN(Index, order), piece.items, LOCAL_ID % LANES, LANES, piece.tie->depth,
-                OPEN(uchar, words), 8);
+    if (depth < constants.fields.length) write_words(&keys, mine, depth, OPEN(uchar, words), 8);
   }
 }
 
 kernel void next_ties(WORD_PARAMETERS) {
   DEFINE_KEYS(keys, constants.fields);
   const TieList list = OPEN_TIE_LIST(constants.list);
-  FOR_EACH_CHUNK(number, list, LANES) {
-    const Piece piece = piece_at(list, number);
+  FOR_EACH_PIECE(number, list) {
+    const OpenPiece piece = piece_at(list, number);
     const uint known = piece.tie->depth + 8;
     if (known >= constants.fields.length) continue;
-    for (Index i = LOCAL_ID % LANES; i < piece.items.size; i += LANES) {
-      take_tie_at(piece.items.begin + i, piece.whole, &keys, OPEN(ulong, words), OPEN(Index, order),
-                  known, OPEN_TIE_LIST(constants.next_list));
-    }
+    const Leftovers left = OPEN_LEFTOVERS(keys, known);
+    take_ties(&left, stretch_of(left.order, piece.items, LANE, TEAM), piece.whole);
   }
 }

@@ -14,10 +14,14 @@ unsigned index_bits_for(const Request& request, const Target& target) {
   return fits && target.tuning.get("index_bits", 32) != 64 ? 32 : 64;
 }
 
-// The longest segment that bitonic sorts faster than radix.
-std::uint64_t bitonic_limit(const Target& target) {
-  return target.shape == Shape::gpu ? target.tuning.get("gpu.bitonic_limit", 1024)
-                                    : target.tuning.get("cpu.bitonic_limit", 64);
+// The longest array, or the longest of equal segments, that bitonic sorts faster than radix.
+std::uint64_t bitonic_limit(const Target& target, bool segmented) {
+  if (target.shape == Shape::gpu) {
+    return segmented ? target.tuning.get("gpu.bitonic_segment_limit", 64)
+                     : target.tuning.get("gpu.bitonic_limit", 1024);
+  }
+  return segmented ? target.tuning.get("cpu.bitonic_segment_limit", 0)
+                   : target.tuning.get("cpu.bitonic_limit", 64);
 }
 
 }  // namespace
@@ -91,7 +95,7 @@ std::pair<bool, std::string> Builder::choose_bitonic(const Primitive& primitive)
       primitive.segment_kind == abi::SEGMENTS_LISTED) {
     return {false, "it takes segments of all lengths at once"};
   }
-  const std::uint64_t limit = bitonic_limit(target_);
+  const std::uint64_t limit = bitonic_limit(target_, primitive.segment_kind == abi::SEGMENTS_EQUAL);
   const bool small = primitive.longest_segment() <= limit;
   return {small, fmt::format("{} the bitonic limit of {}", small ? "within" : "larger than",
                              fmt::group_digits(limit))};

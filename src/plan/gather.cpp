@@ -31,20 +31,25 @@ std::size_t arrays_in_turn(const Builder& builder, Arrays arrays) {
   return count;
 }
 
-// Tiles of large items are short, so that a few such items still keep many groups busy.
+// Tiles of large items are short, so that a few such items still keep many groups busy. Where there
+// is plenty to do they are long, since taking up a task costs a work-item as much as a few items.
 abi::u32 tile_size_for(const Builder& builder, Arrays arrays) {
-  std::uint64_t largest = 64;
-  for (const std::size_t array : arrays)
+  std::uint64_t largest = 32;
+  for (const std::size_t array : arrays) {
     largest = std::max(largest, builder.request().item_sizes[array]);
-  return static_cast<abi::u32>(std::max<std::uint64_t>(builder.tile_size() * 64 / largest, 1));
+  }
+  const std::uint64_t least = std::max<std::uint64_t>(builder.tile_size() * 32 / largest, 1);
+  const std::uint64_t tasks = builder.request().max_count / least * arrays.size();
+  return static_cast<abi::u32>(
+      least * std::clamp<std::uint64_t>(tasks / (2 * builder.resident_groups()), 1, 4));
 }
 
 Step& add_launch(Builder& builder, const Gather& gather, std::string kernel, Arrays arrays,
                  abi::GatherConstants constants) {
   constants.array_count = static_cast<abi::u32>(arrays.size());
   constants.tile_size = tile_size_for(builder, arrays);
-  constants.order_size = static_cast<abi::u32>(gather.order_size);
   Step& step = builder.add("gather.cl", std::move(kernel));
+  step.program.parameters["ORDER_SIZE"] = gather.order_size;
   step.buffers = {gather.order,
                   {constants.indices_size != 0 ? Role::indices : Role::none},
                   {constants.inverse_size != 0 ? Role::inverse : Role::none},

@@ -19,13 +19,13 @@ Request wide_pairs(std::uint64_t count) {
   return pairs;
 }
 
-// The limit applies to a short array and to the segments of a long one alike.
-Knob bitonic_limit(const std::string& shape, std::uint64_t large_count) {
-  Knob knob{shape + ".bitonic_limit", {0}, {}};
+// For short arrays if the count is 0; else for the equal segments of so many items.
+Knob bitonic_limit(const std::string& name, std::uint64_t large_count, std::uint64_t count = 0) {
+  Knob knob{name, {0}, {}};
   for (std::uint64_t size = 4; size <= std::min<std::uint64_t>(8192, large_count / 16); size *= 2) {
     knob.candidates.push_back(size);
-    knob.workloads.push_back(narrow_keys(size));
-    knob.workloads.emplace_back(narrow_keys(large_count / 16)).segment_size = size;
+    knob.workloads.emplace_back(narrow_keys(std::max(size, count))).segment_size =
+        count > 0 ? size : 0;
   }
   return knob;
 }
@@ -35,16 +35,22 @@ Knob bitonic_limit(const std::string& shape, std::uint64_t large_count) {
 std::vector<Knob> knobs_of(Shape shape, std::uint64_t large_count) {
   const std::vector large{narrow_keys(large_count), wide_pairs(large_count)};
   if (shape == Shape::cpu) {
-    return {
-        bitonic_limit("cpu", large_count),         {"cpu.bucket_size", {4096, 16384, 2048}, large},
-        {"cpu.digit_bits", {10, 12, 9, 8}, large}, {"cpu.capacity", {24576, 12288, 65535}, large},
-        {"cpu.bin_load", {16, 24}, large},         {"cpu.tiles_per_worker", {4, 1}, large},
-        {"cpu.line_items", {16, 64}, large}};
+    return {bitonic_limit("cpu.bitonic_limit", large_count),
+            bitonic_limit("cpu.bitonic_segment_limit", large_count, large_count / 16),
+            {"cpu.bucket_size", {4096, 16384, 2048}, large},
+            {"cpu.digit_bits", {10, 12, 9, 8}, large},
+            {"cpu.capacity", {24576, 12288, 65535}, large},
+            {"cpu.bin_load", {16, 24}, large},
+            {"cpu.tiles_per_worker", {4, 1}, large},
+            {"cpu.line_items", {16, 64}, large}};
   }
-  return {
-      bitonic_limit("gpu", large_count),          {"gpu.scatter_items", {8, 12, 20, 4}, large},
-      {"gpu.sort_items", {15, 11, 27, 7}, large}, {"gpu.scatter_group", {256, 1024, 128}, large},
-      {"gpu.sort_group", {512, 128, 64}, large},  {"gpu.buckets", {256, 1024, 128}, large}};
+  return {bitonic_limit("gpu.bitonic_limit", large_count),
+          bitonic_limit("gpu.bitonic_segment_limit", large_count, large_count / 16),
+          {"gpu.scatter_items", {8, 12, 20, 4}, large},
+          {"gpu.sort_items", {15, 11, 27, 7}, large},
+          {"gpu.scatter_group", {256, 1024, 128}, large},
+          {"gpu.sort_group", {512, 128, 64}, large},
+          {"gpu.buckets", {256, 1024, 128}, large}};
 }
 
 }  // namespace clsort::planning

@@ -13,9 +13,12 @@ namespace {
 
 // A round that finds no ties still costs its launches, which only a large sort can afford.
 std::uint64_t most_rounds(const Builder& builder) {
-  const std::uint64_t count = builder.request().max_count;
-  const std::uint64_t affordable = std::clamp<std::uint64_t>(std::bit_width(count >> 17), 2, 8);
-  return std::max<std::uint64_t>(builder.target().tuning.get("wide.rounds", affordable), 1);
+  const Target& target = builder.target();
+  const std::uint64_t items_per_round = std::uint64_t{target.device.compute_units}
+                                        << (target.shape == Shape::gpu ? 13 : 15);
+  const std::uint64_t affordable =
+      std::clamp<std::uint64_t>(builder.request().max_count / items_per_round, 2, 16);
+  return std::max<std::uint64_t>(target.tuning.get("wide.rounds", affordable), 1);
 }
 
 class OrderPlanner {
@@ -50,17 +53,21 @@ class OrderPlanner {
     constants_.whole_tie = builder_.take(sizeof(abi::Tie)).offset;
     constants_.list = take_tie_list();
     constants_.next_list = take_tie_list();
-    add("ties.cl", "sample_prefix", "extracts the first 8 bytes in which keys differ").grid =
-        Grid::fixed(1);
-    add("ties.cl", "measure_prefix");
-    add("first_words.cl", "first_words");
+    constants_.may_skip = length_ >= 8 + abi::WORTH_SKIPPING;
+    if (constants_.may_skip != 0) {
+      add("ties.cl", "sample_prefix", "guesses how many bytes all keys share").grid =
+          Grid::fixed(1);
+    }
+    add_words("first_words.cl", "first_words", "extracts the first 8 bytes in which keys differ",
+              constants_.may_skip != 0);
     sort_first_words(~std::uint64_t{0});
     add("ties.cl", "first_ties", "sorts short ties, and lists long ones");
   }
 
   void plan_round(std::uint64_t bytes_left) {
-    measure_ties("extracts the next 8 bytes in which each tie differs");
-    add("ties.cl", "next_words");
+    std::swap(constants_.list, constants_.next_list);
+    add_words("ties.cl", "next_words", "extracts the next 8 bytes in which each tie differs",
+              bytes_left > 8);
     Primitive ties =
         sort_of_words(~std::uint64_t{0} << (64 - 8 * std::min<std::uint64_t>(bytes_left, 8)));
     ties.payloads_in = order_;
@@ -72,17 +79,28 @@ class OrderPlanner {
   }
 
   void plan_merges() {
-    measure_ties("merges the ties that are left");
-    add("merge_ties.cl", "sort_chunks");
-    for (std::uint64_t width = abi::CHUNK_SIZE; width < longest_segment(); width *= 2) {
-      add("merge_ties.cl", "merge_chunks");
-      ++constants_.merge_level;
+    std::swap(constants_.list, constants_.next_list);
+    add("merge_ties.cl", "measure_ties", "merges the ties that are left");
+    const auto levels =
+        1 + static_cast<abi::u32>(std::bit_width((longest_segment() - 1) / abi::CHUNK_SIZE));
+    // There is seldom anything left, so a small sort spends just one launch on it.
+    const bool one_group =
+        builder_.request().max_count <= builder_.target().tuning.get("wide.one_group", 1 << 15);
+    while (constants_.end_level < levels) {
+      constants_.first_level = constants_.end_level;
+      constants_.end_level = one_group ? levels : constants_.first_level + 1;
+      Step& step = add("merge_ties.cl", "merge_ties");
+      if (one_group) step.grid = Grid::fixed(1);
     }
   }
 
-  void measure_ties(std::string note) {
-    std::swap(constants_.list, constants_.next_list);
-    add("ties.cl", "measure_ties", std::move(note));
+  void add_words(const std::string& file, const std::string& kernel, std::string note,
+                 bool guesses) {
+    add(file, kernel, std::move(note));
+    if (!guesses) return;
+    constants_.corrects = 1;
+    add(file, kernel);
+    constants_.corrects = 0;
   }
 
   void sort_first_words(std::uint64_t mask) {
@@ -102,11 +120,11 @@ class OrderPlanner {
     return sort;
   }
 
-  // A tie has more than SHORT_TIE items for each of its chunks, so one bound serves both.
+  // A tie has more than SHORT_TIE items for each of its pieces, so one bound serves both.
   abi::TieListPlace take_tie_list() {
     return {builder_.take(sizeof(abi::SpanList) + most_ties() * 2 * builder_.index_size()).offset,
             builder_.take(most_ties() * sizeof(abi::Tie)).offset,
-            builder_.take(sizeof(abi::SpanList) + most_ties() * sizeof(abi::Chunk)).offset};
+            builder_.take(sizeof(abi::SpanList) + most_ties() * sizeof(abi::Piece)).offset};
   }
 
   [[nodiscard]] std::uint64_t most_ties() const {

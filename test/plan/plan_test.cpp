@@ -55,6 +55,7 @@ TEST_CASE("bitonic is chosen up to its limit and radix above it") {
     target.tuning.values = {{"gpu.bitonic_limit", 200}, {"cpu.bitonic_limit", 200}};
     CHECK(launches_of(make_plan(sort_of(200, 4), target), "bitonic") == 1);
     CHECK(launches_of(make_plan(sort_of(201, 4), target), "bitonic") == 0);
+    target.tuning.values = {{"gpu.bitonic_segment_limit", 200}, {"cpu.bitonic_segment_limit", 200}};
     Request rows = sort_of(1'000'000, 4);
     rows.segment_size = 200;
     CHECK(launches_of(make_plan(rows, target), "bitonic") == 1);

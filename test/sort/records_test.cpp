@@ -91,7 +91,7 @@ TEST_SUITE("records") {
   }
 
   TEST_CASE("ties that outlast any number of rounds are merged") {
-    for (const std::string rounds : {"1", "3", "8"}) {
+    for (const std::string rounds : {"1", "3,wide.one_group=0", "1,wide.one_group=0", "12"}) {
       check_ties({.request = {.key = key{.type = bytes, .length = 90}}, .count = 5003},
                  "wide.rounds=" + rounds);
     }

@@ -205,7 +205,8 @@ Scenario random_scenario(const Family& family, std::uint64_t seed, std::uint64_t
 
 std::string random_tuning(const Family& family, std::uint64_t seed) {
   const std::string small = std::string(scaled_down) + ",";
-  return Dice(~seed).among({std::string(), small, small + "cpu.levels=1,wide.rounds=1,"}) +
+  return Dice(~seed).among(
+             {std::string(), small, small + "cpu.levels=1,wide.rounds=1,wide.one_group=99,"}) +
          family.tuning;
 }
 
