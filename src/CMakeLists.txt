@@ -39,6 +39,8 @@ target_link_libraries(clsort PRIVATE clsort_planner clsort_split OpenCL::OpenCL 
 
 set(export_map "${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
 target_link_options(clsort PRIVATE "LINKER:--version-script=${export_map}")
+# Drivers may call back, to free memory, after the library's last user has gone.
+target_link_options(clsort PRIVATE "LINKER:-z,nodelete")
 set_target_properties(clsort PROPERTIES
   VERSION ${PROJECT_VERSION}
   SOVERSION ${PROJECT_VERSION_MAJOR}

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "runtime/context.hpp"
+#include "runtime/fork.hpp"
 #include "runtime/opencl.hpp"
 
 namespace clsort::api {
@@ -53,9 +54,8 @@ const char* lend(std::string text) {
 }
 
 runtime::Context& context_of(const clsort_context* handle) {
-  runtime::Context& context = *required(handle, "context").shared;
-  context.check_process();
-  return context;
+  runtime::check_not_forked();
+  return *required(handle, "context").shared;
 }
 
 std::size_t descriptor_size(const void* descriptor, const char* name) {

@@ -9,6 +9,7 @@
 #include "runtime/cache_folder.hpp"
 #include "runtime/context.hpp"
 #include "runtime/devices.hpp"
+#include "runtime/fork.hpp"
 
 using namespace clsort;
 using namespace clsort::api;
@@ -29,6 +30,7 @@ clsort_status clsort_context_create(const clsort_context_options* options,
                                     clsort_context** context) {
   return guarded([&] {
     required(context, "context") = nullptr;
+    runtime::check_not_forked();
     const clsort_context_options whole =
         options != nullptr ? read_descriptor(options, "options") : clsort_context_options{};
     if (number_of(whole.log_level) > CLSORT_LOG_OFF) {
@@ -39,8 +41,9 @@ clsort_status clsort_context_create(const clsort_context_options* options,
 }
 
 void clsort_context_destroy(clsort_context* context) {
+  if (context == nullptr || runtime::is_forked()) return;
   // Plans keep the rest of it alive, but not the memory of calls on host arrays.
-  if (context != nullptr) static_cast<void>(clsort_context_release_memory(context));
+  context->shared->release_idle_workspaces();
   delete context;
 }
 

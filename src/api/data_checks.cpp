@@ -16,6 +16,7 @@ namespace {
 using planning::Request;
 using run::Field;
 using run::Operand;
+using run::same_place;
 
 // Bytes [begin, end) of host memory, or of one allocation on the device.
 struct Region {
@@ -36,11 +37,6 @@ void check_apart(std::vector<Region>& regions) {
       refuse("{}: it overlaps {}", other->operand.name(), first->operand.name());
     }
   }
-}
-
-bool same_place(const void* a, const void* b) { return a == b; }
-bool same_place(clsort_buffer a, clsort_buffer b) {
-  return a.memory == b.memory && a.offset == b.offset;
 }
 
 // The operands that take any memory, with an array that is worked on in place as one.

@@ -11,6 +11,7 @@
 #include "api/request_checks.hpp"
 #include "run/device_plan.hpp"
 #include "runtime/context.hpp"
+#include "runtime/fork.hpp"
 
 using namespace clsort;
 using namespace clsort::api;
@@ -26,9 +27,14 @@ planning::Request request_of(const clsort_request* request) {
   return checked_request(read_descriptor(request, "request"), "max_count");
 }
 
-void check_wait_list(std::span<const cl_event> wait_list) {
+void check_wait_list(std::span<const cl_event> wait_list, cl_context opencl) {
   for (std::size_t i = 0; i < wait_list.size(); ++i) {
     if (wait_list[i] == nullptr) refuse("wait_list[{}]: it is NULL", i);
+    cl_context own = nullptr;
+    runtime::check(clGetEventInfo(wait_list[i], CL_EVENT_CONTEXT, sizeof own, &own, nullptr),
+                   "clGetEventInfo");
+    if (own != opencl)
+      refuse("wait_list[{}]: it belongs to another OpenCL context than the plan", i);
   }
 }
 
@@ -39,6 +45,12 @@ clsort_device_data data_of(const clsort_device_data* given, const planning::Requ
   data.count = request.max_count;
   data.device_count_size = number_size(data.device_count_size, 4, "device_count_size");
   return data;
+}
+
+void check_data(const run::DevicePlan& plan, const clsort_device_data& data) {
+  const runtime::Launcher& built = plan.launcher();
+  check_device_data(built.request(), data, plan.context().opencl()(),
+                    plan.takes_scratch() ? std::optional(built.plan().scratch_size) : std::nullopt);
 }
 
 std::string problems_in(const abi::Status& status) {
@@ -81,11 +93,13 @@ clsort_status clsort_plan_create(clsort_context* context, const clsort_request* 
     const clsort_request whole = read_descriptor(request, "request");
     *plan = new clsort_plan{context->shared,
                             {open, checked_request(whole, "max_count"), open.target(),
-                             (whole.flags & CLSORT_CALLER_SCRATCH) != 0}};
+                             (whole.flags & CLSORT_CALLER_SCRATCH) != 0, check_data}};
   });
 }
 
-void clsort_plan_destroy(clsort_plan* plan) { delete plan; }
+void clsort_plan_destroy(clsort_plan* plan) {
+  if (!runtime::is_forked()) delete plan;
+}
 
 clsort_status clsort_plan_explain(const clsort_plan* plan, const char** text) {
   return guarded([&] {
@@ -106,23 +120,18 @@ clsort_status clsort_plan_enqueue(clsort_plan* plan, cl_command_queue queue,
                                   const cl_event* wait_list, cl_event* done) {
   return guarded([&] {
     auto& [context, made] = required(plan, "plan");
-    context->check_process();
+    runtime::check_not_forked();
     if (wait_count > 0) required(wait_list, "wait_list");
-    check_wait_list({wait_list, wait_count});
-    const runtime::Launcher& built = made.launcher();
-    const clsort_device_data whole = data_of(data, built.request());
-    check_device_data(
-        built.request(), whole, context->opencl()(),
-        made.takes_scratch() ? std::optional(built.plan().scratch_size) : std::nullopt);
-    made.enqueue(queue != nullptr ? queue : context->queue()(), whole, {wait_list, wait_count},
-                 done);
+    check_wait_list({wait_list, wait_count}, context->opencl()());
+    made.enqueue(queue != nullptr ? queue : context->queue()(),
+                 data_of(data, made.launcher().request()), {wait_list, wait_count}, done);
   });
 }
 
 clsort_status clsort_plan_check(clsort_plan* plan) {
   return guarded([&] {
-    required(plan, "plan").context->check_process();
-    const std::string problems = problems_in(plan->made.take_status());
+    runtime::check_not_forked();
+    const std::string problems = problems_in(required(plan, "plan").made.take_status());
     if (!problems.empty()) throw runtime::Error(CLSORT_OUT_OF_RANGE, problems);
   });
 }

@@ -8,8 +8,12 @@
 namespace clsort::run {
 
 DevicePlan::DevicePlan(runtime::Context& context, const planning::Request& request,
-                       const planning::Target& target, bool caller_scratch)
-    : context_(context), status_(context), launcher_(context, status_, request, target) {
+                       const planning::Target& target, bool caller_scratch, Check check)
+    : context_(context),
+      status_(context),
+      launcher_(context, status_, request, target),
+      check_(check),
+      repeated_(request.item_sizes.size()) {
   launcher_.build();
   const cl::CommandQueue queue(context.opencl(), context.device());
   if (!caller_scratch) {
@@ -42,10 +46,14 @@ void DevicePlan::warm(const cl::CommandQueue& queue) {
 
 void DevicePlan::move_to(cl_command_queue queue) {
   cl::CommandQueue next(queue, true);
-  if (next.getInfo<CL_QUEUE_CONTEXT>()() != context_.opencl()()) {
+  cl_context opencl = nullptr;
+  cl_device_id device = nullptr;
+  next.getInfo(CL_QUEUE_CONTEXT, &opencl);
+  next.getInfo(CL_QUEUE_DEVICE, &device);
+  if (opencl != context_.opencl()()) {
     runtime::refuse("queue: it belongs to another OpenCL context than the plan");
   }
-  if (next.getInfo<CL_QUEUE_DEVICE>()() != context_.device()()) {
+  if (device != context_.device()()) {
     runtime::refuse("queue: it belongs to another device than the plan");
   }
   const bool in_order =
@@ -59,30 +67,40 @@ void DevicePlan::move_to(cl_command_queue queue) {
   queue_ = std::move(next);
 }
 
-void DevicePlan::enqueue(cl_command_queue queue, clsort_device_data data,
+void DevicePlan::enqueue(cl_command_queue queue, const clsort_device_data& data,
                          std::span<const cl_event> wait_list, cl_event* done) {
-  if (!takes_scratch()) data.scratch = {scratch_(), 0};
   const std::scoped_lock lock(mutex_);
+  const bool repeats = repeated_.covers(data);
+  if (!repeats) {
+    repeated_.let_go();
+    check_(*this, data);
+    clsort_device_data with_scratch = data;
+    if (!takes_scratch()) with_scratch.scratch = {scratch_(), 0};
+    launcher_.bind(with_scratch);
+  }
   if (queue != queue_()) move_to(queue);
 
-  std::vector<cl_event> longer_list;
   if (keeps_events_ && last_() != nullptr) {
-    longer_list.assign(wait_list.begin(), wait_list.end());
-    longer_list.push_back(last_());
-    wait_list = longer_list;
+    longer_wait_list_.assign(wait_list.begin(), wait_list.end());
+    longer_wait_list_.push_back(last_());
+    wait_list = longer_wait_list_;
   }
   cl::Event finished;
   try {
-    launcher_.enqueue(data, {queue, in_order_, wait_list,
-                             keeps_events_ || done != nullptr ? &finished : nullptr});
+    launcher_.enqueue_bound(data, {queue, in_order_, wait_list,
+                                   keeps_events_ || done != nullptr ? &finished : nullptr});
   } catch (const runtime::Error&) {
     // The next enqueue must follow the launches that did go out.
     last_ = {};
     queue_.enqueueBarrierWithWaitList();
     throw;
   }
-  last_ = finished;
-  if (done != nullptr) *done = std::exchange(finished(), nullptr);
+  std::swap(last_(), finished());
+  if (done != nullptr) {
+    runtime::check(clRetainEvent(last_()), "clRetainEvent");
+    *done = last_();
+  }
+  if (!repeats) repeated_.note(data);
 }
 
 abi::Status DevicePlan::take_status() {

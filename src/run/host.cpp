@@ -1,6 +1,7 @@
 #include "run/host.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cstring>
 #include <memory>
 #include <utility>
@@ -75,12 +76,27 @@ void carry_out(Context& context, runtime::Workspace& workspace, runtime::Launche
   launcher.save_programs();
 }
 
-}  // namespace
-
-bool fits(Context& context, const Request& request, const clsort_host_data& data) {
-  return has_room(context, request, data,
-                  planning::make_plan(request, context.target()).scratch_size);
+// Planning costs as much as a small sort, so small counts share plans: four for each power of two.
+std::uint64_t size_class(std::uint64_t count) {
+  if (count == 0 || count > (1 << 18)) return count;
+  const std::uint64_t step = std::max<std::uint64_t>(std::bit_floor(count) / 4, 16);
+  return (count + step - 1) / step * step;
 }
+
+// Null if the data does not fit.
+runtime::Launcher* launcher_for(const Context& context, runtime::Workspace& workspace,
+                                const Request& request, const clsort_host_data& data) {
+  Request rounded = request;
+  rounded.max_count = size_class(request.max_count);
+  rounded.max_segments = size_class(request.max_segments);
+  for (const Request* planned : {&std::as_const(rounded), &request}) {
+    runtime::Launcher& launcher = workspace.launcher(*planned);
+    if (has_room(context, request, data, launcher.plan().scratch_size)) return &launcher;
+  }
+  return nullptr;
+}
+
+}  // namespace
 
 std::uint64_t most_items_that_fit(Context& context, Request request, bool in_place) {
   const bool has_offsets = request.max_segments > 0;
@@ -99,21 +115,13 @@ std::uint64_t most_items_that_fit(Context& context, Request request, bool in_pla
   return fitting;
 }
 
-void run_on_device(Context& context, const Request& request, const clsort_host_data& data) {
-  if (settle_if_empty(request, data)) return;
-  std::unique_ptr<runtime::Workspace> workspace = context.take_workspace();
-  carry_out(context, *workspace, workspace->launcher(request), data);
-  context.give_back(std::move(workspace));
-}
-
 bool run_if_it_fits(Context& context, const Request& request, const clsort_host_data& data) {
   if (settle_if_empty(request, data)) return true;
   std::unique_ptr<runtime::Workspace> workspace = context.take_workspace();
-  runtime::Launcher& launcher = workspace->launcher(request);
-  const bool room = has_room(context, request, data, launcher.plan().scratch_size);
-  if (room) carry_out(context, *workspace, launcher, data);
+  runtime::Launcher* launcher = launcher_for(context, *workspace, request, data);
+  if (launcher != nullptr) carry_out(context, *workspace, *launcher, data);
   context.give_back(std::move(workspace));
-  return room;
+  return launcher != nullptr;
 }
 
 Reservation::Reservation(Context& context, Request request)

@@ -21,21 +21,14 @@ namespace clsort::run {
 // In all of these the request and the data are valid, and agree: max_count is the data's count,
 // max_segments its segment_count, and with_indices and the like say which outputs it has.
 
-// Whether the data, its outputs and its scratch fit the memory limit and the device.
-bool fits(runtime::Context& context, const planning::Request& request,
-          const clsort_host_data& data);
-
 // The largest count that fits for this request, whatever its max_count; 0 if not one item does.
 // It allows for at most as many segments, and as many queries, as items. `in_place` promises that
 // every destination is its source.
 std::uint64_t most_items_that_fit(runtime::Context& context, planning::Request request,
                                   bool in_place);
 
-// Returns when the outputs are written. Threads may call it at once.
-void run_on_device(runtime::Context& context, const planning::Request& request,
-                   const clsort_host_data& data);
-
-// Both fits and run_on_device, planning once. Returns false, with nothing done, if it does not fit.
+// Returns true once the outputs are written; false, with nothing done, unless the data, its outputs
+// and its scratch fit the memory limit and the device. Threads may call it at once.
 bool run_if_it_fits(runtime::Context& context, const planning::Request& request,
                     const clsort_host_data& data);
 
@@ -51,7 +44,7 @@ class Reservation {
   Reservation(const Reservation&) = delete;
   Reservation& operator=(const Reservation&) = delete;
 
-  // As run_on_device, for up to max_count items or queries and up to max_segments segments.
+  // As run_if_it_fits, for up to max_count items or queries and up to max_segments segments.
   void run(const clsort_host_data& data, const Upload& upload = {});
 
  private:

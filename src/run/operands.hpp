@@ -75,6 +75,11 @@ auto place_of(const Data& data, const Operand& operand) -> decltype(Data::offset
   }
 }
 
+inline bool same_place(const void* a, const void* b) { return a == b; }
+inline bool same_place(clsort_buffer a, clsort_buffer b) {
+  return a.memory == b.memory && a.offset == b.offset;
+}
+
 // Entry i of host offsets or indices, at any alignment.
 inline std::uint64_t number_at(const void* numbers, std::size_t size, std::uint64_t i) {
   const auto load = [&](auto number) -> std::uint64_t {

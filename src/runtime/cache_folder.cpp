@@ -98,7 +98,7 @@ std::optional<std::string> CacheFolder::read(const std::string& name) const {
   struct stat facts {};
   if (!file || fstat(fileno(file.get()), &facts) != 0) return std::nullopt;
   const auto size = static_cast<std::size_t>(facts.st_size);
-  const bool only_ours = facts.st_uid == geteuid() && (facts.st_mode & S_IWOTH) == 0;
+  const bool only_ours = facts.st_uid == geteuid() && (facts.st_mode & (S_IWGRP | S_IWOTH)) == 0;
   if (!S_ISREG(facts.st_mode) || !only_ours || size > most_program_bytes) return std::nullopt;
   std::string content(size, '\0');
   if (std::fread(content.data(), 1, size, file.get()) != size) return std::nullopt;

@@ -1,7 +1,5 @@
 #include "runtime/context.hpp"
 
-#include <unistd.h>
-
 #include <algorithm>
 #include <thread>
 #include <utility>
@@ -56,8 +54,7 @@ Context::Context(const clsort_context_options& options)
       programs_(opencl_, device_, cache_folder_, log_),
       // The driver needs some of the device's memory too.
       memory_limit_(device_.getInfo<CL_DEVICE_GLOBAL_MEM_SIZE>() / 8 * 7),
-      largest_allocation_(device_.getInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>()),
-      process_(getpid()) {
+      largest_allocation_(device_.getInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>()) {
   planning::DeviceFacts& facts = target_.device;
   planning::Tuning& tuning = target_.tuning;
   target_.shape = shape_for(setting(options.shape, "shape", "CLSORT_SHAPE"), facts);
@@ -84,11 +81,6 @@ std::string Context::tuning_owner() const {
   return fmt::format("{}, {}, driver {}, {} shape", target_.device.name,
                      platform.getInfo<CL_PLATFORM_NAME>(), device_.getInfo<CL_DRIVER_VERSION>(),
                      name_of(target_.shape));
-}
-
-void Context::check_process() const {
-  if (getpid() == process_) return;
-  refuse("context: it was made before this process was forked, which OpenCL does not survive");
 }
 
 std::unique_ptr<Workspace> Context::take_workspace() {

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <clsort/clsort.h>
-#include <sys/types.h>
 
 #include <cstdint>
 #include <memory>
@@ -50,9 +49,6 @@ class Context {
   // What saved tuning is filed under: the device, its driver and the shape.
   [[nodiscard]] std::string tuning_owner() const;
 
-  // Drivers do not survive fork: a call in the child would hang.
-  void check_process() const;
-
   // A workspace serves one call at a time. One that a call failed in is not given back.
   std::unique_ptr<Workspace> take_workspace();
   void give_back(std::unique_ptr<Workspace> workspace);
@@ -71,7 +67,6 @@ class Context {
   std::uint64_t memory_limit_;
   std::uint64_t largest_allocation_;
   std::uint32_t host_threads_ = 1;
-  pid_t process_;
   std::mutex mutex_;
   std::vector<std::unique_ptr<Workspace>> idle_workspaces_;
 };

@@ -7,6 +7,8 @@
 #include <iterator>
 #include <tuple>
 
+#include "runtime/fork.hpp"
+
 namespace clsort::runtime {
 namespace {
 
@@ -72,6 +74,7 @@ cl::Device whole_device(cl::Device device) {
 }  // namespace
 
 std::vector<cl::Device> usable_devices() {
+  check_not_forked();
   std::vector<cl::Platform> platforms;
   try {
     cl::Platform::get(&platforms);

@@ -1,5 +1,6 @@
 #include "runtime/launcher.hpp"
 
+#include <algorithm>
 #include <bit>
 #include <limits>
 #include <random>
@@ -43,6 +44,15 @@ clsort_buffer buffer_for(const planning::BufferRef& wanted, const clsort_device_
       break;
   }
   return {};
+}
+
+// Without arrays, which is how kernels are warmed, every step counts.
+bool has_work(const planning::Step& step, const clsort_device_data& data) {
+  if (step.only_in_place.empty() || data.arrays == nullptr) return true;
+  return std::ranges::any_of(step.only_in_place, [&](std::size_t array) {
+    const auto& [source, destination] = data.arrays[array];
+    return source.memory == destination.memory && source.offset == destination.offset;
+  });
 }
 
 std::uint64_t groups_of(const planning::Step& step, const abi::Call& sizes) {
@@ -124,7 +134,7 @@ bool Launcher::build_kernels() {
   return true;
 }
 
-void Launcher::bind(Kernel& kernel, std::size_t slot, clsort_buffer buffer) const {
+void Launcher::bind_slot(Kernel& kernel, std::size_t slot, clsort_buffer buffer) const {
   cl_mem stand_in = status_.buffer()();
   if (buffer.memory == nullptr) buffer = {stand_in, 0};
   const clsort_buffer before = std::exchange(kernel.bound[slot], never_bound);
@@ -136,16 +146,26 @@ void Launcher::bind(Kernel& kernel, std::size_t slot, clsort_buffer buffer) cons
   kernel.bound[slot] = buffer;
 }
 
-void Launcher::bind_step(std::size_t step, const clsort_device_data& data, const abi::Call& call) {
-  Kernel& kernel = kernels_[step];
-  bind(kernel, count_slot, data.device_count);
-  bind(kernel, offsets_slot, data.offsets);
-  kernel.handle.setArg(call_argument, call);
-  std::size_t slot = first_step_slot;
-  for (const planning::BufferRef& wanted : plan_.steps[step].buffers) {
-    const clsort_buffer given = buffer_for(wanted, data);
-    bind(kernel, slot++, {given.memory, given.offset + wanted.offset});
+void Launcher::bind(const clsort_device_data& data) {
+  needed_.clear();
+  for (std::size_t step = 0; step < kernels_.size(); ++step) {
+    if (!has_work(plan_.steps[step], data)) continue;
+    needed_.push_back(step);
+    Kernel& kernel = kernels_[step];
+    bind_slot(kernel, count_slot, data.device_count);
+    bind_slot(kernel, offsets_slot, data.offsets);
+    std::size_t slot = first_step_slot;
+    for (const planning::BufferRef& wanted : plan_.steps[step].buffers) {
+      const clsort_buffer given = buffer_for(wanted, data);
+      bind_slot(kernel, slot++, {given.memory, given.offset + wanted.offset});
+    }
   }
+}
+
+// All arguments come before any launch, so that a failure among them finds nothing written.
+void Launcher::tell_kernels(abi::Call call) {
+  call.serial = status_.next_serial();
+  for (const std::size_t step : needed_) kernels_[step].handle.setArg(call_argument, call);
 }
 
 void Launcher::launch(std::size_t step, const abi::Call& sizes,
@@ -158,7 +178,7 @@ void Launcher::launch(std::size_t step, const abi::Call& sizes,
         "clEnqueueNDRangeKernel");
 }
 
-void Launcher::enqueue(const clsort_device_data& data, const Submission& submission) {
+void Launcher::enqueue_bound(const clsort_device_data& data, const Submission& submission) {
   const auto size_of = [](clsort_buffer numbers, std::size_t size) {
     return static_cast<std::uint32_t>(numbers.memory != nullptr ? size : 0);
   };
@@ -167,26 +187,25 @@ void Launcher::enqueue(const clsort_device_data& data, const Submission& submiss
                        .query_count = data.query_count,
                        .count_size = size_of(data.device_count, data.device_count_size),
                        .offset_size = size_of(data.offsets, request_.offset_size),
-                       .serial = status_.next_serial(),
+                       .serial = 0,
                        .unused = 0};
-  // All arguments come first, so that a failure among them finds nothing written.
-  for (std::size_t step = 0; step < kernels_.size(); ++step) bind_step(step, data, call);
+  tell_kernels(call);
   if (context_.log().shows(CLSORT_LOG_TRACE)) return launch_all_timed(call, submission);
   launch_all(call, submission);
 }
 
 void Launcher::launch_all(const abi::Call& sizes, const Submission& submission) const {
-  if (kernels_.empty()) return enqueue_marker(submission);
+  if (needed_.empty()) return enqueue_marker(submission);
   cl::Event previous;
-  for (std::size_t step = 0; step < kernels_.size(); ++step) {
+  for (const std::size_t step : needed_) {
     Submission one = submission;
     cl::Event current;
-    if (step > 0) one.wait_list = {&previous(), submission.in_order ? 0U : 1U};
-    if (step + 1 < kernels_.size()) one.done = submission.in_order ? nullptr : &current;
+    if (step != needed_.front()) one.wait_list = {&previous(), submission.in_order ? 0U : 1U};
+    if (step != needed_.back()) one.done = submission.in_order ? nullptr : &current;
     try {
       launch(step, sizes, one);
     } catch (const cl::Error& failure) {
-      if (step == 0) throw;
+      if (step == needed_.front()) throw;
       throw interrupted(failure);
     }
     previous = std::move(current);
@@ -199,7 +218,7 @@ void Launcher::launch_all_timed(const abi::Call& sizes, const Submission& submis
   enqueue_marker({submission.queue, submission.in_order, submission.wait_list, &ready});
   ready.wait();
   const cl::CommandQueue timed(context_.opencl(), context_.device(), CL_QUEUE_PROFILING_ENABLE);
-  for (std::size_t step = 0; step < kernels_.size(); ++step) {
+  for (const std::size_t step : needed_) {
     cl::Event done;
     launch(step, sizes, {.queue = timed(), .done = &done});
     done.wait();
@@ -214,9 +233,8 @@ void Launcher::launch_all_timed(const abi::Call& sizes, const Submission& submis
 }
 
 void Launcher::warm(const clsort_device_data& data, cl_command_queue queue) {
-  abi::Call call{};
-  call.serial = status_.next_serial();
-  for (std::size_t step = 0; step < kernels_.size(); ++step) bind_step(step, data, call);
+  bind(data);
+  tell_kernels({});
   // PoCL compiles for large grids apart, and that code then serves small ones too.
   abi::Call largest{};
   largest.count = largest.query_count = request_.max_count;

@@ -49,7 +49,13 @@ class Launcher {
   [[nodiscard]] const planning::Plan& plan() const { return plan_; }
 
   // The data is valid, and includes the scratch. With a device count, its count is the largest.
-  void enqueue(const clsort_device_data& data, const Submission& submission);
+  void enqueue(const clsort_device_data& data, const Submission& submission) {
+    bind(data);
+    enqueue_bound(data, submission);
+  }
+  // The two halves of an enqueue. While its buffers live, the second can be repeated alone.
+  void bind(const clsort_device_data& data);
+  void enqueue_bound(const clsort_device_data& data, const Submission& submission);
 
   // Launches every kernel on no items, so that the driver does now what it would at the first use.
   // Of the data only the scratch and the starts are needed.
@@ -65,8 +71,8 @@ class Launcher {
   };
 
   bool build_kernels();
-  void bind(Kernel& kernel, std::size_t slot, clsort_buffer buffer) const;
-  void bind_step(std::size_t step, const clsort_device_data& data, const abi::Call& call);
+  void bind_slot(Kernel& kernel, std::size_t slot, clsort_buffer buffer) const;
+  void tell_kernels(abi::Call call);
   void launch(std::size_t step, const abi::Call& sizes, const Submission& submission) const;
   void launch_all(const abi::Call& sizes, const Submission& submission) const;
   void launch_all_timed(const abi::Call& sizes, const Submission& submission) const;
@@ -76,7 +82,8 @@ class Launcher {
   planning::Request request_;
   planning::Target target_;
   planning::Plan plan_;
-  std::vector<Kernel> kernels_;  // one for each step
+  std::vector<Kernel> kernels_;      // one for each step
+  std::vector<std::size_t> needed_;  // the steps that have work with the bound data
   bool built_ = false;
   bool programs_saved_ = false;
 };

@@ -8,7 +8,7 @@
 namespace clsort::runtime {
 namespace {
 
-constexpr std::size_t most_launchers = 16;
+constexpr std::size_t most_launchers = 64;
 
 auto fields_of(const clsort_key& key) {
   return std::tie(key.type, key.flags, key.offset, key.length, key.array);
