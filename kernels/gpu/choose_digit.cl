@@ -1,0 +1,95 @@
+// Chooses a segment's digit from a random sample, so that its buckets come out even on any keys and
+// the depth of the sort follows from the count alone. The choice never changes the result.
+#include "gpu/sort_tile.cl"
+
+#define FEWEST_SAMPLES 256
+#define SAMPLES_PER_CELL 8
+#define FULL_CELL 28  // even keys fill fewer than one cell in ten million this far
+
+INLINE uint scramble(uint x) {
+  x = (x ^ x >> 15) * 0x2c1b3c6du;
+  x = (x ^ x >> 12) * 0x297a2d39u;
+  return x ^ x >> 15;
+}
+
+// One from each of `samples` equal strips of the segment, so that positions rise with the number.
+INLINE Index sample_position(const Radix* radix, const Segment* segment, uint samples,
+                             uint number) {
+  const uint within = scramble(scramble(radix->seed + (uint)segment->begin) + number);
+  return mul_hi(upsample(number, within) * (UINT_MAX / samples), segment->size);
+}
+
+// Counts the pairs of samples that share a cell of the range. Even keys make 4 such pairs for each
+// sample, give or take 2 times the root of the samples' number.
+INLINE bool looks_even(const Tile* sample, local TileMemory* memory, local GroupMemory* group) {
+  const uint cells = sample->size / SAMPLES_PER_CELL;
+  const uint too_many = 4 * sample->size + (uint)(8 * sqrt((float)sample->size));
+  local uint* counts = memory->work.words;
+  for (uint cell = me(); cell < cells; cell += GROUP_SIZE) counts[cell] = 0;
+  sync();
+  const float scale = scale_for(sample->range, cells);
+  uint pairs = 0;
+  EACH_STRIPED(i, sample->size) {
+    const uint before =
+        atomic_inc(&counts[scale_key(sample->key[i], sample->range.least, scale, cells - 1)]);
+    pairs += before < FULL_CELL ? before : too_many;
+  }
+  return group_sum(pairs, group).total < too_many;
+}
+
+INLINE void pick_splitters(const Radix* radix, const Segment* segment, Tile* sample, Splitter* own,
+                           local TileMemory* memory, local GroupMemory* group) {
+  sort_tile(sample, memory, group);
+  sync();
+  local uint* order = memory->work.words;
+  EACH_STRIPED(i, sample->size) order[low_half(sample->move[i])] = high_half(sample->move[i]);
+  sync();
+  EACH_OWN_BUCKET(i, segment->buckets) {
+    const uint number = order[own_bucket(i) * sample->size / segment->buckets];
+    own[i].key = staged_key(sample, number, memory);
+    own[i].position = sample_position(radix, segment, sample->size, number);
+  }
+  sync();
+}
+
+// Fills in the segment's digit, and the own buckets' splitters if it is sampled. A part has several
+// buckets where there are enough, so that the finish can halve one that turns out too large.
+INLINE void choose_digit(const Radix* radix, Segment* segment, Splitter* own,
+                         local TileMemory* memory, local GroupMemory* group) {
+  const uint most_buckets = radix->plan.most_buckets;
+  const uint parts =
+      clamp(divide_up(segment->size, radix->plan.part_size), (Index)1, (Index)most_buckets);
+  segment->buckets = segment->buckets_per_part = 1;
+  if (parts == 1 || segment->digit_kind == DIGIT_NONE) return;
+  segment->buckets_per_part = min(most_buckets / parts, radix->plan.most_buckets_per_part);
+  segment->buckets = parts * segment->buckets_per_part;
+
+  Tile sample;
+  sample.size = clamp(parts * radix->plan.samples_per_part, (uint)FEWEST_SAMPLES, (uint)TILE);
+  sample.map = radix->sort.map;
+  global const Item* items = arrays_at(radix, segment->home).items + segment->begin;
+  Item item[ITEMS];
+  EACH_STRIPED(i, sample.size) {
+    item[i] = items[sample_position(radix, segment, sample.size, striped(i))];
+  }
+  stage_items(&sample, item, memory, group);
+
+  if (looks_even(&sample, memory, group)) {
+    segment->least = sample.range.least;
+    segment->scale = scale_for(sample.range, segment->buckets);
+  } else {
+    segment->digit_kind = DIGIT_SAMPLED;
+    // Sampled buckets vary more. If parts cannot be halved, make them as small as can be.
+    if (segment->buckets_per_part == 1 && parts > most_buckets / 2) segment->buckets = most_buckets;
+    pick_splitters(radix, segment, &sample, own, memory, group);
+  }
+}
+
+INLINE uint stretches_of(const Radix* radix, const Segment* segment) {
+  return divide_up(segment->size, radix->plan.stretch_size);
+}
+
+INLINE uint parts_of(const Radix* radix, const Segment* segment) {
+  const bool finished = radix->plan.list == FINAL_LIST && segment->digit_kind != DIGIT_NONE;
+  return finished && segment->size ? segment->buckets / segment->buckets_per_part : 0;
+}

@@ -1,0 +1,94 @@
+// Finds the bucket of each key. A segment's digit is either even, which costs a multiplication, or
+// sampled, which costs a search among splitters and gives even buckets on any keys.
+#include "gpu/lists.cl"
+#include "gpu/rank.cl"
+
+// Keys are searched for this many at a time, so that their loads overlap.
+#define SEARCH_BATCH 4
+
+// A sampled digit's thresholds, as a search tree in breadth-first order from node 1. Its upper
+// levels are then free of bank conflicts.
+typedef struct {
+  Key thresholds[BUCKETS];
+  uint last_bucket;
+} SearchTree;
+
+// Rounding can merge neighbouring keys but never swaps them, and that is all that order needs.
+INLINE uint scale_key(Key key, Key least, float scale, uint last) {
+  return fmin((float)(key - least) * scale, (float)last);
+}
+
+INLINE float scale_for(Range range, uint steps) {
+  return steps / ((float)(range.most - range.least) + 1);
+}
+
+INLINE uint tree_depth(uint buckets) { return 32 - clz(buckets - 1); }
+
+// Splitter b starts bucket b, so the first is unused.
+INLINE void load_splitters(const Radix* radix, const Segment* segment, Splitter* own) {
+  global const Splitter* splitters = REGION(Splitter, radix, splitters) + segment->first_splitter;
+  EACH_OWN_BUCKET(i, segment->buckets) own[i] = splitters[own_bucket(i)];
+}
+
+// Builds the tree for the stretch that starts at `position`. Keys equal to a splitter's pass it only
+// in stretches that lie after it, so a frequent key spreads over many buckets in input order.
+INLINE void plant_tree(const Splitter* own, uint buckets, Index position, local SearchTree* tree) {
+  const uint leaves = 1u << tree_depth(buckets);
+  if (me() == 0) tree->last_bucket = buckets - 1;
+  sync();
+  EACH_OWN_BUCKET(i, leaves) {
+    const uint bucket = own_bucket(i), height = popcount(bucket ^ (bucket - 1));
+    if (bucket == 0) continue;
+    Key threshold = KEY_MAX;
+    if (bucket < buckets) {
+      const bool holds_ties_back = position <= own[i].position;
+      threshold = add_sat((Key)own[i].key, (Key)holds_ties_back);
+      if (holds_ties_back && own[i].key == KEY_MAX) atomic_min(&tree->last_bucket, bucket - 1);
+    }
+    tree->thresholds[(leaves + bucket) >> height] = threshold;
+  }
+  sync();
+}
+
+INLINE void load_tree(const Radix* radix, const Segment* segment, Index position,
+                      local SearchTree* tree) {
+  if (segment->digit_kind != DIGIT_SAMPLED) return;
+  Splitter own[OWN_BUCKETS];
+  load_splitters(radix, segment, own);
+  plant_tree(own, segment->buckets, position, tree);
+}
+
+INLINE void search_tree(const Item* item, uint count, struct KeyMap map, uint buckets,
+                        local const SearchTree* tree, uint* bucket) {
+  const uint depth = tree_depth(buckets), last_bucket = tree->last_bucket;
+  Key key[SEARCH_BATCH];
+  uint node[SEARCH_BATCH];
+  EACH(i, SEARCH_BATCH) if (i < count) key[i] = key_of(item[i], map), node[i] = 1;
+#pragma unroll 1
+  for (uint level = 0; level < depth; ++level) {
+    EACH(i, SEARCH_BATCH) {
+      if (i < count) node[i] = 2 * node[i] + (key[i] >= tree->thresholds[node[i]]);
+    }
+  }
+  EACH(i, SEARCH_BATCH) if (i < count) bucket[i] = min(node[i] - (1u << depth), last_bucket);
+}
+
+INLINE void find_buckets(const Item* item, struct KeyMap map, const Segment* segment,
+                         local const SearchTree* tree, uint* bucket) {
+  if (segment->digit_kind == DIGIT_SAMPLED) {
+    EACH(batch, (ITEMS + SEARCH_BATCH - 1) / SEARCH_BATCH) {
+      const uint first = batch * SEARCH_BATCH;
+      search_tree(item + first, ITEMS - first, map, segment->buckets, tree, bucket + first);
+    }
+  } else {
+    const Key least = segment->least;
+    EACH(i, ITEMS) {
+      const Key key = max(key_of(item[i], map), least);
+      bucket[i] = scale_key(key, least, segment->scale, segment->buckets - 1);
+    }
+  }
+}
+
+INLINE void load_tile(global const Item* items, uint size, Item* item) {
+  EACH(i, ITEMS) item[i] = by_team(i) < size ? items[by_team(i)] : 0;
+}

@@ -1,0 +1,54 @@
+// Collects each part of a partitioned segment from its tiles, sorts it in local memory, and stores
+// it in the destination.
+#include "gpu/merge.cl"
+#include "gpu/sort_tile.cl"
+
+INLINE void finish_window(const Radix* radix, const Segment* segment, Run run, uint from,
+                          PieceMap map, local TileMemory* memory, local GroupMemory* group) {
+  const Arrays pieces = advance(arrays_at(radix, IN_SPARE), segment->begin);
+  Tile tile;
+  tile.size = min(run.size - from, (uint)TILE);
+  tile.map = radix->sort.map;
+  Item item[ITEMS];
+  Payload payload[ITEMS];
+  EACH_STRIPED(i, tile.size) {
+    const Index place = place_in_segment(map, striped(i));
+    item[i] = pieces.items[place];
+    if (PAYLOAD_BITS) payload[i] = pieces.payloads[place];
+  }
+  stage_items(&tile, item, memory, group);
+  sort_tile(&tile, memory, group);
+  const Index start = segment->begin + run.start + from;
+  store_sorted(&tile, payload, advance(arrays_at(radix, IN_DESTINATION), start), 0, memory);
+}
+
+kernel void finish(RADIX_PARAMETERS) {
+  local GroupMemory group;
+  local TileMemory memory;
+  local uint heads[HEAD_WORDS];
+  const PieceMap map = {heads, memory.work.shifts};
+  const Radix radix = OPEN_RADIX();
+  const uint parts = own_list(&radix)->parts;
+  for (uint part = get_group_id(0); part < parts; part += get_num_groups(0)) {
+    const Segment segment = owner_of(&radix, REGION(uint, &radix, part_owners), part);
+    const uint first_bucket = (part - segment.first_part) * segment.buckets_per_part;
+    const uint end_bucket = first_bucket + segment.buckets_per_part;
+
+    // Nearly always one turn takes the whole part.
+    Run run = {first_bucket, end_bucket, 0, 0};
+    uint from = 0;
+    while (run.first_bucket < end_bucket) {
+      map_pieces(&radix, &segment, &run, from, map, &group);
+      if (run.size > TILE && run.end_bucket > run.first_bucket + 1) {
+        run.end_bucket = (run.first_bucket + run.end_bucket) / 2;
+        continue;
+      }
+      if (run.size > 0) finish_window(&radix, &segment, run, from, map, &memory, &group);
+      from += TILE;
+      if (from < run.size) continue;
+      merge_windows(&radix, &segment, run, map, &group);
+      run = (Run){run.end_bucket, end_bucket, 0, 0};
+      from = 0;
+    }
+  }
+}

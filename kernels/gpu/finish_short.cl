@@ -1,0 +1,85 @@
+// Sorts the caller's segments that fit in a tile, as many together as fit, straight from the source
+// to the destination. Longer ones are queued for the other kernels.
+#include "gpu/sort_tile.cl"
+
+INLINE void finish_tile(const Sort* sort, uint size, local const Index* shifts,
+                        local TileMemory* memory, local GroupMemory* group) {
+  Tile tile;
+  tile.size = size;
+  tile.map = sort->map;
+  Item item[ITEMS];
+  Payload payload[ITEMS];
+  EACH_STRIPED(i, size) {
+    const Index place = place_in_arrays(striped(i), shifts, memory);
+    item[i] = sort->source.items[place];
+    if (PAYLOAD_BITS) payload[i] = source_payload(sort, place);
+  }
+  stage_items(&tile, item, memory, group);
+  sort_tile(&tile, memory, group);
+  store_sorted(&tile, payload, sort->destination, shifts, memory);
+}
+
+#if SEGMENTED
+
+kernel void start_lists(RADIX_PARAMETERS) {
+  const Radix radix = OPEN_RADIX();
+  if (get_global_id(0) == 0) clear_lists(&radix);
+}
+
+// The last segment that starts at or before each place. Empty ones are passed over.
+INLINE void mark_segments(uint size, uint segments, local TileMemory* memory) {
+  for (uint place = me(); place < size; place += GROUP_SIZE) {
+    uint segment = 0;
+    for (uint step = (1u << tree_depth(segments)) / 2; step > 0; step /= 2) {
+      if (memory->segment_starts[segment + step] <= place) segment += step;
+    }
+    memory->segment_of[place] = segment;
+  }
+  sync();
+}
+
+// Sorts the segments from `first` on that fit in one tile together, and returns how many did.
+INLINE uint finish_some(const Radix* radix, Index first, Index end, local Index* shifts,
+                        local TileMemory* memory, local GroupMemory* group) {
+  const bool exists = first + me() < end;
+  const Span span = exists ? segment_at(&radix->sort, first + me()) : (Span){0, 0};
+  const uint own_size = span.size <= TILE ? span.size : 0;
+  const uint start = group_sum(own_size, group).before;
+  const bool taken = exists && start + own_size <= TILE;
+  const uint totals = group_sum(taken ? pack(1, own_size) : 0, group).total;
+  const uint segments = high_half(totals), size = low_half(totals);
+  if (taken && span.size > TILE) route(radix, span, IN_SOURCE, false);
+  if (size == 0) return segments;
+
+  shifts[me()] = span.begin - start;
+  memory->segment_starts[me()] = min(start, size);
+  if (me() == 0) memory->segment_starts[GROUP_SIZE] = size;
+  sync();
+  mark_segments(size, segments, memory);
+  finish_tile(&radix->sort, size, shifts, memory, group);
+  return segments;
+}
+
+kernel void finish_short(RADIX_PARAMETERS) {
+  local GroupMemory group;
+  local TileMemory memory;
+  local Index shifts[GROUP_SIZE];
+  const Radix radix = OPEN_RADIX();
+  // Each group takes an equal share of the segments.
+  const Index count = radix.sort.segment_count, share = divide_up(count, get_num_groups(0));
+  const Index end = min(count, ((Index)get_group_id(0) + 1) * share);
+  for (Index first = get_group_id(0) * share; first < end;) {
+    first += finish_some(&radix, first, end, shifts, &memory, &group);
+  }
+}
+
+#else
+
+kernel void finish_short(RADIX_PARAMETERS) {
+  local GroupMemory group;
+  local TileMemory memory;
+  const Sort sort = OPEN_SORT(constants.sort);
+  finish_tile(&sort, sort.extent.count, 0, &memory, &group);
+}
+
+#endif

@@ -1,0 +1,68 @@
+// What a work-group does together. Every work-item must make the same calls, and each call is also
+// a barrier. Three forms give the same results:
+//
+//   uint me()                          this work-item's number in the group
+//   Sum group_sum(value, memory)       the sum over lower numbers, and over all
+//   bool group_any(condition, memory)
+//   Range group_range(range, memory)   the range that covers everyone's
+//
+// Parameters: GROUP_SIZE (a power of two), ITEMS (per work-item), UNROLL, PRIMITIVES.
+#include "keys.cl"
+
+#define TILE (GROUP_SIZE * ITEMS)
+#define LARGER(a, b) ((a) > (b) ? (a) : (b))
+#define SMALLER(a, b) ((a) < (b) ? (a) : (b))
+
+// Unrolling keeps a work-item's arrays in registers. On a CPU it only slows the compiler.
+#if UNROLL
+#define EACH(i, count) _Pragma("unroll") for (uint i = 0; i < (count); ++i)
+#else
+#define EACH(i, count) _Pragma("unroll 1") for (uint i = 0; i < (count); ++i)
+#endif
+
+typedef struct {
+  uint before, total;
+} Sum;
+
+typedef struct {
+  Key least, most;
+} Range;
+
+#define EMPTY_RANGE ((Range){KEY_MAX, 0})
+
+INLINE Range join(Range a, Range b) { return (Range){min(a.least, b.least), max(a.most, b.most)}; }
+
+INLINE Range widen(Range range, Key key) { return join(range, (Range){key, key}); }
+
+INLINE void sync(void) { barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE); }
+
+#if PRIMITIVES == 2
+#include "gpu/group_ptx.cl"
+#elif PRIMITIVES == 1 && (defined(cl_khr_subgroups) || defined(cl_intel_subgroups))
+#include "gpu/group_sub_groups.cl"
+#else
+#include "gpu/group_portable.cl"
+#endif
+
+#if PRIMITIVES != 2
+INLINE bool group_any(bool condition, local GroupMemory* memory) {
+  local uint* flag = (local uint*)memory;
+  if (me() == 0) *flag = 0;
+  sync();
+  if (condition) atomic_or(flag, 1);
+  sync();
+  const bool any = *flag;
+  sync();
+  return any;
+}
+
+INLINE Range group_range(Range range, local GroupMemory* memory) {
+  const Key least = group_min(range.least, memory);
+  return (Range){least, ~group_min(~range.most, memory)};
+}
+#endif
+
+// Neighbouring work-items take neighbouring places, so that their memory accesses merge.
+INLINE uint striped(uint i) { return i * GROUP_SIZE + me(); }
+
+#define EACH_STRIPED(i, size) EACH(i, ITEMS) if (striped(i) < (size))

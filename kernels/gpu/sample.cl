@@ -1,0 +1,52 @@
+// Prepares each segment of a list: chooses its digit and claims its share of the pools.
+#include "gpu/choose_digit.cl"
+
+INLINE void claim_pools(const Radix* radix, Segment* segment) {
+  global struct List* list = own_list(radix);
+  const uint stretches = stretches_of(radix, segment);
+  const uint blocks = ((ulong)stretches * (segment->buckets + 1) + TABLE_BLOCK - 1) / TABLE_BLOCK;
+  segment->first_stretch = atomic_add(&list->stretches, stretches);
+  segment->first_part = atomic_add(&list->parts, parts_of(radix, segment));
+  segment->first_splitter = atomic_add(&list->splitters, segment->buckets);
+  segment->first_table_block = atomic_add(&list->table_blocks, blocks);
+}
+
+INLINE void mark_owner(global uint* owners, uint count, uint owner) {
+  for (uint i = me(); i < count; i += GROUP_SIZE) owners[i] = owner;
+}
+
+kernel void sample(RADIX_PARAMETERS) {
+  local GroupMemory group;
+  local TileMemory memory;
+  const Radix radix = OPEN_RADIX();
+  global Segment* segments = REGION(Segment, &radix, segments);
+  // The whole array is sampled by one group, in the plan's first launch.
+  if (radix.plan.whole && me() == 0) {
+    clear_lists(&radix);
+    own_list(&radix)->segments = 1;
+    segments[0] = whole_segment(&radix);
+  }
+  sync();
+  const uint count = own_list(&radix)->segments;
+  for (uint number = get_group_id(0); number < count; number += get_num_groups(0)) {
+    Segment segment = segments[number];
+    Splitter own[OWN_BUCKETS];
+    choose_digit(&radix, &segment, own, &memory, &group);
+    sync();
+    if (me() == 0) {
+      claim_pools(&radix, &segment);
+      segments[number] = segment;
+    }
+    sync();
+    segment = segments[number];
+    if (segment.digit_kind == DIGIT_SAMPLED) {
+      global Splitter* splitters = REGION(Splitter, &radix, splitters) + segment.first_splitter;
+      EACH_OWN_BUCKET(i, segment.buckets) splitters[own_bucket(i)] = own[i];
+    }
+    if (radix.plan.whole) continue;
+    mark_owner(REGION(uint, &radix, stretch_owners) + segment.first_stretch,
+               stretches_of(&radix, &segment), number);
+    mark_owner(REGION(uint, &radix, part_owners) + segment.first_part, parts_of(&radix, &segment),
+               number);
+  }
+}

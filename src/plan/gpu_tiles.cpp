@@ -1,0 +1,113 @@
+#include "plan/gpu_tiles.hpp"
+
+#include <algorithm>
+#include <bit>
+
+namespace clsort::planning {
+namespace {
+
+using u64 = std::uint64_t;
+
+enum Primitives : u64 { portable = 0, sub_groups = 1, ptx = 2 };  // as kernels/gpu/group.cl has them
+
+constexpr u64 smallest_tile = 256;   // holds the smallest sample
+constexpr u64 largest_tile = 16384;  // positions in a tile take 14 bits
+
+u64 items_within(u64 wanted, u64 fitting_tile, u64 group_size) {
+  const u64 fitting = std::min(fitting_tile, largest_tile) / group_size;
+  return std::max({std::min(wanted, fitting), smallest_tile / group_size, u64{1}});
+}
+
+}  // namespace
+
+GpuTiles::GpuTiles(const Primitive& sort, const Target& target)
+    : sort_(sort),
+      target_(target),
+      staged_bytes_(std::max(sort.layout.item_bits, sort.layout.payload_bits) / 8) {
+  // Tables have a row of buckets for each tile, and must stay small beside the data.
+  buckets_ = std::bit_floor(std::clamp<u64>(
+      std::min(tuned("buckets", 512), target.device.local_memory / 64), 16, 2048));
+  while (buckets_ > 16 && (buckets_ * 8 > scatter().tile() || buckets_ * 4 > sorting().tile())) {
+    buckets_ /= 2;
+  }
+}
+
+u64 GpuTiles::tuned(const std::string& name, u64 otherwise) const {
+  return target_.tuning.get("gpu." + name, otherwise);
+}
+
+// A CPU runs a group's work-items in turn, so there this shape is quickest with small groups.
+u64 GpuTiles::group_size(const std::string& name, u64 otherwise) const {
+  const DeviceFacts& device = target_.device;
+  const u64 most = std::min({device.max_group_size, device.local_memory / 96, u64{1024}});
+  return std::bit_floor(std::max<u64>(std::min(tuned(name, device.is_gpu ? otherwise : 32), most), 1));
+}
+
+u64 GpuTiles::team_size(u64 group_size) const {
+  const u64 wanted = tuned("team_size", target_.device.is_gpu ? 32 : 2);
+  return std::bit_floor(std::clamp<u64>(wanted, std::max<u64>(group_size / 32, 1), group_size));
+}
+
+u64 GpuTiles::primitives(u64 group_size) const {
+  const u64 best = target_.device.has_ptx && group_size >= 32 ? ptx : sub_groups;
+  return std::min(tuned("primitives", target_.device.is_gpu ? best : portable), best);
+}
+
+u64 GpuTiles::bins(u64 group_size) const {
+  const u64 wanted = tuned("bins", std::min(16 * group_size, target_.device.local_memory / 12));
+  return std::bit_floor(std::clamp<u64>(wanted, std::max<u64>(8 * group_size, 256), largest_tile));
+}
+
+u64 GpuTiles::rank_counter_bytes(u64 group_size) const {
+  return (group_size / team_size(group_size) + 1) / 2 * buckets_ * 4;
+}
+
+// Less the group primitives' own, and what compilers add.
+u64 GpuTiles::free_local_memory(u64 group_size) const {
+  const u64 slots = primitives(group_size) == ptx ? group_size / 8 : group_size + 16;
+  return target_.device.local_memory - slots * 8 - 128;
+}
+
+// Mirrors ScatterMemory in kernels/gpu/scatter.cl.
+GpuTiling GpuTiles::scatter() const {
+  const Layout& layout = sort_.layout;
+  const u64 group = group_size("scatter_group", 512);
+  const u64 room = free_local_memory(group) - buckets_ * layout.index_bits / 8;
+  const u64 counters = layout.stable ? rank_counter_bytes(group) : buckets_ * 4;
+  const u64 beside_tags = std::min(counters + buckets_ * layout.key_bits / 8, room);
+  const u64 fitting = std::min(room / staged_bytes_, (room - beside_tags) / 4);
+  const u64 wanted = tuned("scatter_items", layout.item_bits == 64 ? 10 : 16);
+  return {group, items_within(wanted, fitting, group), tuned("scatter_registers", 64)};
+}
+
+// Mirrors TileMemory in kernels/gpu/tile.cl, and what finish and finish_short add to it.
+GpuTiling GpuTiles::sorting(bool segmented, u64 wanted) const {
+  const u64 group = group_size("sort_group", 256);
+  const u64 index_bytes = sort_.layout.index_bits / 8;
+  const u64 fixed = std::max(2 * bins(group), rank_counter_bytes(group)) +
+                    (segmented ? group * (2 + index_bytes) : 0);
+  const u64 room = free_local_memory(group) - std::min(fixed, free_local_memory(group));
+  const u64 bits_per_item = 8 * (staged_bytes_ + index_bytes) + (segmented ? 16 : 1);
+  const u64 items = std::min(tuned("sort_items", 20), (wanted + group - 1) / group);
+  return {group, items_within(items, room * 8 / bits_per_item, group), tuned("sort_registers", 64)};
+}
+
+Program GpuTiles::program(const std::string& file, const GpuTiling& tiling, bool segmented) const {
+  Program program = sort_.program("gpu/" + file);
+  program.parameters.insert({{"GROUP_SIZE", tiling.group_size},
+                             {"ITEMS", tiling.items},
+                             {"TEAM_SIZE", team_size(tiling.group_size)},
+                             {"BUCKETS", buckets_},
+                             {"BINS", bins(tiling.group_size)},
+                             {"SEGMENTED", segmented},
+                             {"PRIMITIVES", primitives(tiling.group_size)},
+                             {"UNROLL", tiling.items <= 32 && tuned("unroll", target_.device.is_gpu) != 0}});
+  if (target_.device.has_ptx) {
+    const u64 most = std::min<u64>(65536 / tiling.group_size, 255);
+    program.options = "-cl-nv-verbose -cl-nv-maxrregcount=" +
+                      std::to_string(std::clamp<u64>(tiling.registers, 32, most));
+  }
+  return program;
+}
+
+}  // namespace clsort::planning
