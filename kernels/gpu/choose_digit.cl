@@ -29,7 +29,8 @@ INLINE bool looks_even(const Tile* sample, local TileMemory* memory, local Group
   sync();
   const float scale = scale_for(sample->range, cells);
   uint pairs = 0;
-  EACH_STRIPED(i, sample->size) {
+  EACH(i, ITEMS) {
+    if (striped(i) >= sample->size) continue;
     const uint before =
         atomic_inc(&counts[scale_key(sample->key[i], sample->range.least, scale, cells - 1)]);
     pairs += before < FULL_CELL ? before : too_many;
@@ -37,15 +38,11 @@ INLINE bool looks_even(const Tile* sample, local TileMemory* memory, local Group
   return group_sum(pairs, group).total < too_many;
 }
 
-INLINE void pick_splitters(const Radix* radix, const Segment* segment, Tile* sample, Splitter* own,
+INLINE void pick_splitters(const Radix* radix, const Segment* segment, const Tile* sample, Splitter* own,
                            local TileMemory* memory, local GroupMemory* group) {
   sort_tile(sample, memory, group);
-  sync();
-  local uint* order = memory->work.words;
-  EACH_STRIPED(i, sample->size) order[low_half(sample->move[i])] = high_half(sample->move[i]);
-  sync();
   EACH_OWN_BUCKET(i, segment->buckets) {
-    const uint number = order[own_bucket(i) * sample->size / segment->buckets];
+    const uint number = origin_at(own_bucket(i) * sample->size / segment->buckets, memory);
     own[i].key = staged_key(sample, number, memory);
     own[i].position = sample_position(radix, segment, sample->size, number);
   }
@@ -59,6 +56,7 @@ INLINE void choose_digit(const Radix* radix, Segment* segment, Splitter* own,
   const uint most_buckets = radix->plan.most_buckets;
   const uint parts =
       clamp(divide_up(segment->size, radix->plan.part_size), (Index)1, (Index)most_buckets);
+  segment->stretches = divide_up(segment->size, radix->plan.stretch_size);
   segment->buckets = segment->buckets_per_part = 1;
   if (parts == 1 || segment->digit_kind == DIGIT_NONE) return;
   segment->buckets_per_part = min(most_buckets / parts, radix->plan.most_buckets_per_part);
@@ -69,8 +67,8 @@ INLINE void choose_digit(const Radix* radix, Segment* segment, Splitter* own,
   sample.map = radix->sort.map;
   global const Item* items = arrays_at(radix, segment->home).items + segment->begin;
   Item item[ITEMS];
-  EACH_STRIPED(i, sample.size) {
-    item[i] = items[sample_position(radix, segment, sample.size, striped(i))];
+  EACH(i, ITEMS) {
+    item[i] = items[sample_position(radix, segment, sample.size, min(striped(i), sample.size - 1))];
   }
   stage_items(&sample, item, memory, group);
 
@@ -83,10 +81,6 @@ INLINE void choose_digit(const Radix* radix, Segment* segment, Splitter* own,
     if (segment->buckets_per_part == 1 && parts > most_buckets / 2) segment->buckets = most_buckets;
     pick_splitters(radix, segment, &sample, own, memory, group);
   }
-}
-
-INLINE uint stretches_of(const Radix* radix, const Segment* segment) {
-  return divide_up(segment->size, radix->plan.stretch_size);
 }
 
 INLINE uint parts_of(const Radix* radix, const Segment* segment) {

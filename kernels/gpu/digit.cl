@@ -53,7 +53,7 @@ INLINE void plant_tree(const Splitter* own, uint buckets, Index position, local 
 INLINE void load_tree(const Radix* radix, const Segment* segment, Index position,
                       local SearchTree* tree) {
   if (segment->digit_kind != DIGIT_SAMPLED) return;
-  Splitter own[OWN_BUCKETS];
+  Splitter own[OWN_BUCKETS] = {{0}};
   load_splitters(radix, segment, own);
   plant_tree(own, segment->buckets, position, tree);
 }
@@ -73,8 +73,18 @@ INLINE void search_tree(const Item* item, uint count, struct KeyMap map, uint bu
   EACH(i, SEARCH_BATCH) if (i < count) bucket[i] = min(node[i] - (1u << depth), last_bucket);
 }
 
-INLINE void find_buckets(const Item* item, struct KeyMap map, const Segment* segment,
-                         local const SearchTree* tree, uint* bucket) {
+// Loads the items at by_team(i) and finds their buckets. Padding goes to a bucket past the last.
+INLINE void load_tile(const Radix* radix, const Segment* segment, Index begin, uint size,
+                      local const SearchTree* tree, Item* item, uint* bucket) {
+  global const Item* items = arrays_at(radix, segment->home).items + begin;
+  const struct KeyMap map = radix->sort.map;
+  if (size == TILE) {
+    items += by_team(0);
+    EACH(i, ITEMS) item[i] = items[i * TEAM_SIZE];
+  } else {
+    EACH(i, ITEMS) item[i] = items[by_team(i) < size ? by_team(i) : 0];
+  }
+
   if (segment->digit_kind == DIGIT_SAMPLED) {
     EACH(batch, (ITEMS + SEARCH_BATCH - 1) / SEARCH_BATCH) {
       const uint first = batch * SEARCH_BATCH;
@@ -87,8 +97,5 @@ INLINE void find_buckets(const Item* item, struct KeyMap map, const Segment* seg
       bucket[i] = scale_key(key, least, segment->scale, segment->buckets - 1);
     }
   }
-}
-
-INLINE void load_tile(global const Item* items, uint size, Item* item) {
-  EACH(i, ITEMS) item[i] = by_team(i) < size ? items[by_team(i)] : 0;
+  if (size < TILE) EACH(i, ITEMS) bucket[i] = by_team(i) < size ? bucket[i] : segment->buckets;
 }

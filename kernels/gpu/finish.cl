@@ -5,21 +5,22 @@
 
 INLINE void finish_window(const Radix* radix, const Segment* segment, Run run, uint from,
                           PieceMap map, local TileMemory* memory, local GroupMemory* group) {
-  const Arrays pieces = advance(arrays_at(radix, IN_SPARE), segment->begin);
+  const Arrays spare = arrays_at(radix, IN_SPARE);
   Tile tile;
   tile.size = min(run.size - from, (uint)TILE);
   tile.map = radix->sort.map;
   Item item[ITEMS];
   Payload payload[ITEMS];
-  EACH_STRIPED(i, tile.size) {
-    const Index place = place_in_segment(map, striped(i));
-    item[i] = pieces.items[place];
-    if (PAYLOAD_BITS) payload[i] = pieces.payloads[place];
+  const Index for_padding = map.shifts[0];
+  EACH(i, ITEMS) {
+    const Index found = place_in_spare(map, i * GROUP_SIZE, me());
+    const Index place = (int)(i * GROUP_SIZE) < (int)(tile.size - me()) ? found : for_padding;
+    item[i] = spare.items[place];
+    if (PAYLOAD_BITS) payload[i] = spare.payloads[place];
   }
   stage_items(&tile, item, memory, group);
   sort_tile(&tile, memory, group);
-  const Index start = segment->begin + run.start + from;
-  store_sorted(&tile, payload, advance(arrays_at(radix, IN_DESTINATION), start), 0, memory);
+  store_sorted(&tile, payload, radix->sort.destination, segment->begin + run.start + from, 0, memory);
 }
 
 kernel void finish(RADIX_PARAMETERS) {

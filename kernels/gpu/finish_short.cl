@@ -9,14 +9,16 @@ INLINE void finish_tile(const Sort* sort, uint size, local const Index* shifts,
   tile.map = sort->map;
   Item item[ITEMS];
   Payload payload[ITEMS];
-  EACH_STRIPED(i, size) {
-    const Index place = place_in_arrays(striped(i), shifts, memory);
+  const Index for_padding = SEGMENTED ? shifts[memory->segment_of[0]] : 0;
+  EACH(i, ITEMS) {
+    const Index found = place_in_arrays(i, 0, shifts, memory);
+    const Index place = striped(i) < size ? found : for_padding;
     item[i] = sort->source.items[place];
     if (PAYLOAD_BITS) payload[i] = source_payload(sort, place);
   }
   stage_items(&tile, item, memory, group);
   sort_tile(&tile, memory, group);
-  store_sorted(&tile, payload, sort->destination, shifts, memory);
+  store_sorted(&tile, payload, sort->destination, 0, shifts, memory);
 }
 
 #if SEGMENTED
@@ -28,13 +30,13 @@ kernel void start_lists(RADIX_PARAMETERS) {
 
 // The last segment that starts at or before each place. Empty ones are passed over.
 INLINE void mark_segments(uint size, uint segments, local TileMemory* memory) {
-  for (uint place = me(); place < size; place += GROUP_SIZE) {
-    uint segment = 0;
-    for (uint step = (1u << tree_depth(segments)) / 2; step > 0; step /= 2) {
-      if (memory->segment_starts[segment + step] <= place) segment += step;
+  uint segment[ITEMS] = {0};
+  for (uint step = (1u << tree_depth(segments)) / 2; step > 0; step /= 2) {
+    EACH(i, ITEMS) {
+      if (memory->segment_starts[segment[i] + step] <= min(striped(i), size - 1)) segment[i] += step;
     }
-    memory->segment_of[place] = segment;
   }
+  EACH(i, ITEMS) memory->segment_of[striped(i)] = segment[i];
   sync();
 }
 
@@ -79,7 +81,7 @@ kernel void finish_short(RADIX_PARAMETERS) {
   local GroupMemory group;
   local TileMemory memory;
   const Sort sort = OPEN_SORT(constants.sort);
-  finish_tile(&sort, sort.extent.count, 0, &memory, &group);
+  if (sort.extent.count > 0) finish_tile(&sort, sort.extent.count, 0, &memory, &group);
 }
 
 #endif

@@ -64,5 +64,3 @@ INLINE Range group_range(Range range, local GroupMemory* memory) {
 
 // Neighbouring work-items take neighbouring places, so that their memory accesses merge.
 INLINE uint striped(uint i) { return i * GROUP_SIZE + me(); }
-
-#define EACH_STRIPED(i, size) EACH(i, ITEMS) if (striped(i) < (size))

@@ -6,7 +6,12 @@ typedef struct {
   Range ranges[WARPS];
 } GroupMemory;
 
-INLINE uint me(void) { return get_local_id(0); }
+// Volatile, or every striped(i) would be hoisted out of the loop over tiles and then spilled.
+INLINE uint me(void) {
+  uint number;
+  asm volatile("mov.u32 %0, %%tid.x;" : "=r"(number));
+  return number;
+}
 
 INLINE uint warp_total(uint value) {
   asm volatile("redux.sync.add.u32 %0, %0, -1;" : "+r"(value));

@@ -30,17 +30,6 @@ INLINE Index stretch_start(const Radix* radix, const Segment* segment, uint stre
   return (Index)(stretch - segment->first_stretch) * radix->plan.stretch_size;
 }
 
-INLINE void count_tile(const Radix* radix, const Segment* segment, Index start, uint size,
-                       local const SearchTree* tree, local uint* counts) {
-  Item item[ITEMS];
-  uint bucket[ITEMS];
-  load_tile(arrays_at(radix, segment->home).items + segment->begin + start, size, item);
-  find_buckets(item, radix->sort.map, segment, tree, bucket);
-  sync();
-  EACH_BY_TEAM(i, size) atomic_inc(&counts[bucket[i]]);
-  sync();
-}
-
 kernel void count(RADIX_PARAMETERS) {
   local GroupMemory group;
   local SearchTree tree;
@@ -52,17 +41,19 @@ kernel void count(RADIX_PARAMETERS) {
     const Index first = stretch_start(&radix, &segment, stretch);
     const Index end = min((Index)segment.size, first + radix.plan.stretch_size);
     load_tree(&radix, &segment, first, &tree);
-    EACH_OWN_BUCKET(i, segment.buckets) counts[own_bucket(i)] = 0;
+    EACH_OWN_BUCKET(i, BUCKETS) counts[own_bucket(i)] = 0;
 
     uint tile = stretch * (radix.plan.stretch_size / TILE);
     for (Index start = first; start < end; start += TILE, ++tile) {
       global ushort* before = tile_row(&radix, tile);
       EACH_OWN_BUCKET(i, segment.buckets) before[own_bucket(i)] = counts[own_bucket(i)];
-      if (UNROLL && end - start >= TILE) {
-        count_tile(&radix, &segment, start, TILE, &tree, counts);
-      } else {
-        count_tile(&radix, &segment, start, min(end - start, (Index)TILE), &tree, counts);
-      }
+      Item item[ITEMS];
+      uint bucket[ITEMS];
+      load_tile(&radix, &segment, segment.begin + start, min(end - start, (Index)TILE), &tree, item,
+                bucket);
+      sync();
+      EACH(i, ITEMS) atomic_inc(&counts[bucket[i]]);
+      sync();
     }
 
     uint below = 0;
@@ -93,7 +84,7 @@ kernel void global_count(RADIX_PARAMETERS) {
     const Segment segment = REGION(Segment, &radix, segments)[job / strips];
     const uint bucket = job % strips * COLUMNS + column;
     const ulong stretches =
-        bucket < segment.buckets ? divide_up(segment.size, radix.plan.stretch_size) : 0;
+        bucket < segment.buckets ? segment.stretches : 0;
     const uint first = segment.first_stretch + stretches * slice / SLICES;
     const uint end = segment.first_stretch + stretches * (slice + 1) / SLICES;
 
@@ -135,7 +126,7 @@ kernel void global_count(RADIX_PARAMETERS) {
   }
 }
 
-INLINE void shuffle_tile(const Radix* radix, const Segment* segment, Index start, uint size,
+INLINE void move_tile(const Radix* radix, const Segment* segment, Index start, uint size,
                          const Index* position, local ScatterMemory* memory,
                          local GroupMemory* group) {
   RankedTile tile;
@@ -148,7 +139,8 @@ INLINE void shuffle_tile(const Radix* radix, const Segment* segment, Index start
   store_ranked(radix, segment, &tile, arrays_at(radix, next_home(segment->home)), true, memory);
 }
 
-kernel void shuffle(RADIX_PARAMETERS) {
+// Plain `shuffle` is the name of a built-in function.
+kernel void shuffle_tiles(RADIX_PARAMETERS) {
   local GroupMemory group;
   local ScatterMemory memory;
   const Radix radix = OPEN_RADIX();
@@ -161,7 +153,7 @@ kernel void shuffle(RADIX_PARAMETERS) {
     const Index start = first + tile % tiles_per_stretch * TILE;
     if (start >= segment.size) continue;
     load_tree(&radix, &segment, first, &memory.phase.ranking.tree);
-    Index position[OWN_BUCKETS];
+    Index position[OWN_BUCKETS] = {0};
     EACH_OWN_BUCKET(i, segment.buckets) {
       position[i] =
           position_row(&radix, stretch)[own_bucket(i)] + tile_row(&radix, tile)[own_bucket(i)];
@@ -169,9 +161,9 @@ kernel void shuffle(RADIX_PARAMETERS) {
     // A full tile gets its own copy of the code, free of bounds checks.
     const uint size = min((Index)segment.size - start, (Index)TILE);
     if (UNROLL && size == TILE) {
-      shuffle_tile(&radix, &segment, start, TILE, position, &memory, &group);
+      move_tile(&radix, &segment, start, TILE, position, &memory, &group);
     } else {
-      shuffle_tile(&radix, &segment, start, size, position, &memory, &group);
+      move_tile(&radix, &segment, start, size, position, &memory, &group);
     }
   }
 }

@@ -28,8 +28,8 @@ struct Segment {
   u32 home;     // which arrays hold its items
   u32 digit_kind;
   u32 buckets, buckets_per_part;
+  u32 stretches;
   u32 first_stretch, first_part, first_splitter, first_table_block;
-  u32 unused;
 };
 
 // An item of the sorted sample, at which a bucket starts.

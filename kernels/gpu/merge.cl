@@ -41,19 +41,19 @@ INLINE void merge_window(const Pair* pair, uint window, Arrays pieces, PieceMap 
     const bool from_left =
         right == pair->size || (left < pair->middle && left_goes_first(pair, left, right));
     copy_item(pair->arrays, from_left ? left++ : right++, pieces,
-              place_in_segment(map, merged - window));
+              place_in_spare(map, 0, merged - window));
   }
 }
 
 INLINE void copy_window_back(const Pair* pair, uint window, Arrays pieces, PieceMap map) {
   for (uint place = me(); place < min(pair->size - window, (uint)TILE); place += GROUP_SIZE) {
-    copy_item(pieces, place_in_segment(map, place), pair->arrays, window + place);
+    copy_item(pieces, place_in_spare(map, 0, place), pair->arrays, window + place);
   }
 }
 
 INLINE void merge_windows(const Radix* radix, const Segment* segment, Run run, PieceMap map,
                           local GroupMemory* group) {
-  const Arrays pieces = advance(arrays_at(radix, IN_SPARE), segment->begin);
+  const Arrays pieces = arrays_at(radix, IN_SPARE);
   const Arrays sorted = advance(arrays_at(radix, IN_DESTINATION), segment->begin + run.start);
   for (uint width = TILE; width < run.size; width *= 2) {
     for (uint first = 0; first + width < run.size; first += 2 * width) {

@@ -11,10 +11,8 @@ INLINE void partition_items(const Radix* radix, const Segment* segment, uint num
   tile.size = size;
   load_and_rank(radix, segment, &tile, memory, group);
   global ushort* starts = table_row(radix, segment, number);
-  EACH_OWN_BUCKET(i, segment->buckets) starts[own_bucket(i)] = tile.starts[i];
-  if (me() == 0) starts[segment->buckets] = size;
-  const Arrays target = advance(arrays_at(radix, IN_SPARE), tile.begin);
-  store_ranked(radix, segment, &tile, target, false, memory);
+  EACH_OWN_BUCKET(i, segment->buckets + 1) starts[own_bucket(i)] = tile.starts[i];
+  store_ranked(radix, segment, &tile, arrays_at(radix, IN_SPARE), false, memory);
 }
 
 INLINE uint tile_size(const Segment* segment, uint number) {
@@ -34,13 +32,14 @@ kernel void partition(RADIX_PARAMETERS) {
   const Radix radix = OPEN_RADIX();
   const uint number = get_group_id(0);
   Segment segment = whole_segment(&radix);
-  if (number > 0 && number >= stretches_of(&radix, &segment)) return;
+  if (number > 0 && number * TILE >= segment.size) return;
   Splitter own[OWN_BUCKETS];
   choose_digit(&radix, &segment, own, &memory.sample, &group);
   if (number == 0 && me() == 0) {
     *REGION(Segment, &radix, segments) = segment;
     own_list(&radix)->parts = parts_of(&radix, &segment);
   }
+  if (segment.size == 0) return;
   if (segment.digit_kind == DIGIT_SAMPLED) {
     plant_tree(own, segment.buckets, number * TILE, &memory.scatter.phase.ranking.tree);
   }
@@ -53,12 +52,12 @@ INLINE void copy_to_destination(const Radix* radix, Index begin, uint size) {
   const Arrays from = advance(arrays_at(radix, IN_SPARE), begin);
   const Arrays to = advance(arrays_at(radix, IN_DESTINATION), begin);
   Item item[ITEMS];
-  EACH_STRIPED(i, size) item[i] = from.items[striped(i)];
-  EACH_STRIPED(i, size) to.items[striped(i)] = item[i];
+  EACH(i, ITEMS) item[i] = from.items[min(striped(i), size - 1)];
+  EACH(i, ITEMS) if (striped(i) < size) to.items[striped(i)] = item[i];
   if (!PAYLOAD_BITS) return;
   Payload payload[ITEMS];
-  EACH_STRIPED(i, size) payload[i] = from.payloads[striped(i)];
-  EACH_STRIPED(i, size) to.payloads[striped(i)] = payload[i];
+  EACH(i, ITEMS) payload[i] = from.payloads[min(striped(i), size - 1)];
+  EACH(i, ITEMS) if (striped(i) < size) to.payloads[striped(i)] = payload[i];
 }
 
 kernel void partition(RADIX_PARAMETERS) {

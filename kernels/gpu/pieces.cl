@@ -1,6 +1,6 @@
 // After partition, a run of neighbouring buckets lies in pieces, one in each tile of its segment.
 // Taken in tile order, the pieces hold its items in input order. This maps a window of that order
-// to places in the segment, at two local reads an item, however long or short the pieces are.
+// to places in the spare arrays, at two local reads an item, however long or short the pieces are.
 #include "gpu/tile.cl"
 
 #define HEAD_WORDS ((TILE + 31) / 32)
@@ -11,7 +11,7 @@ typedef struct {
 } Run;
 
 // A head is a place in the window that starts a piece, or a multiple of 32. Each has a bit in
-// `heads`, and in `shifts` the distance from there to its place in the segment.
+// `heads`, and in `shifts` the distance from there to its place in the arrays.
 typedef struct {
   local uint* heads;
   local Index* shifts;
@@ -20,8 +20,10 @@ typedef struct {
 // Maps the run's items from `from` on, a tile's worth at most, and fills in its start and size.
 INLINE void map_pieces(const Radix* radix, const Segment* segment, Run* run, uint from,
                        PieceMap map, local GroupMemory* group) {
-  for (uint word = me(); word < HEAD_WORDS; word += GROUP_SIZE) map.heads[word] = 0;
-  const uint tile_size = radix->plan.stretch_size, tiles = divide_up(segment->size, tile_size);
+  EACH(i, (HEAD_WORDS + GROUP_SIZE - 1) / GROUP_SIZE) {
+    if (striped(i) < HEAD_WORDS) map.heads[striped(i)] = 1;
+  }
+  const uint tile_size = radix->plan.stretch_size, tiles = segment->stretches;
   uint in_lower_buckets = 0;
   run->size = 0;
   for (uint first_tile = 0; first_tile < tiles; first_tile += GROUP_SIZE) {
@@ -36,7 +38,7 @@ INLINE void map_pieces(const Radix* radix, const Segment* segment, Run* run, uin
     const uint before = run->size + sizes.before;
     const uint end = min(sub_sat(before + size, from), (uint)TILE);
     for (uint head = sub_sat(before, from); head < end; head = (head | 31) + 1) {
-      map.shifts[head] = (Index)tile * tile_size + start + from - before;
+      map.shifts[head] = (Index)segment->begin + (Index)tile * tile_size + start + from - before;
       atomic_or(&map.heads[head / 32], 1u << head % 32);
     }
     run->size += sizes.total;
@@ -44,6 +46,9 @@ INLINE void map_pieces(const Radix* radix, const Segment* segment, Run* run, uin
   run->start = group_sum(in_lower_buckets, group).total;
 }
 
-INLINE Index place_in_segment(PieceMap map, uint place) {
-  return map.shifts[place - clz(map.heads[place / 32] << (31 - place % 32))] + place;
+// In two parts, so that what is the same for all of a work-item's places is worked out once.
+INLINE Index place_in_spare(PieceMap map, uint row, uint column) {
+  const uint word = GROUP_SIZE < 32 ? (row + column) / 32 : row / 32 + column / 32;
+  const uint bit = GROUP_SIZE < 32 ? (row + column) % 32 : column % 32;
+  return (map.shifts + row)[(int)(column - clz(map.heads[word] << (31 - bit)))] + column + row;
 }

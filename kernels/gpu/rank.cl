@@ -1,5 +1,6 @@
 // Orders a tile's items by their buckets, in local memory.
-// Parameters: BUCKETS (the most there may be), TEAM_SIZE.
+// A tile that is not full is padded, so that no step needs a bounds check.
+// Parameters: BUCKETS (the most there may be, the padding's included), TEAM_SIZE.
 //
 // A team is the work-items that the hardware is expected to run in step. Each team takes
 // consecutive items and ranks them with atomics on counters of its own. GPUs serve a team's atomics
@@ -9,7 +10,7 @@
 
 #define TEAMS (GROUP_SIZE / TEAM_SIZE)
 #define COUNTER_ROWS ((TEAMS + 1) / 2)  // two teams share a word, 16 bits each
-#define RANK_COUNTERS (COUNTER_ROWS * BUCKETS)
+#define RANK_WORDS LARGER(TILE, COUNTER_ROWS * BUCKETS)
 #define OWN_BUCKETS ((BUCKETS + GROUP_SIZE - 1) / GROUP_SIZE)
 
 // Where a tile's items, and then their payloads, wait to be picked up in their new order.
@@ -21,8 +22,6 @@ typedef union {
 INLINE uint by_team(uint i) {
   return me() / TEAM_SIZE * (TEAM_SIZE * ITEMS) + me() % TEAM_SIZE + i * TEAM_SIZE;
 }
-
-#define EACH_BY_TEAM(i, size) EACH(i, ITEMS) if (by_team(i) < (size))
 
 INLINE uint own_bucket(uint i) { return me() * OWN_BUCKETS + i; }
 
@@ -46,8 +45,9 @@ INLINE void scan_counters(local uint* counters, uint rows, uint buckets, uint* s
   uint counts = 0;
   EACH_OWN_BUCKET(i, buckets) EACH(row, rows) counts += counters[row * BUCKETS + own_bucket(i)];
   uint next = group_sum(low_half(counts) + high_half(counts), group).before;
-  EACH_OWN_BUCKET(i, buckets) {
+  EACH(i, OWN_BUCKETS) {
     starts[i] = next;
+    if (own_bucket(i) >= buckets) continue;
     EACH(row, rows) {
       local uint* counter = &counters[row * BUCKETS + own_bucket(i)];
       *counter = start_both(*counter, &next);
@@ -56,19 +56,22 @@ INLINE void scan_counters(local uint* counters, uint rows, uint buckets, uint* s
   sync();
 }
 
-INLINE bool any_tags_descend(local const uint* tags, uint size, local GroupMemory* group) {
+INLINE bool any_tags_descend(local const uint* tags, local GroupMemory* group) {
   bool descends = false;
-  EACH_STRIPED(i, size) descends |= tags[max(striped(i), 1u) - 1] > tags[striped(i)];
+  EACH(i, ITEMS) {
+    if (i > 0 || me() > 0) descends |= tags[striped(i) - 1] > tags[striped(i)];
+  }
   return group_any(descends, group);
 }
 
 // Odd-even transposition. Only one team's items can be mixed up, so few rounds are needed.
-INLINE void repair_order(local uint* tags, uint size, local GroupMemory* group) {
+INLINE void repair_order(local uint* tags, local GroupMemory* group) {
   bool swapped;
   do {
     swapped = false;
     EACH(parity, 2) {
-      for (uint at = 2 * me() + parity; at + 1 < size; at += 2 * GROUP_SIZE) {
+#pragma unroll 1
+      for (uint at = 2 * me() + parity; at + 1 < TILE; at += 2 * GROUP_SIZE) {
         const uint left = tags[at], right = tags[at + 1];
         swapped |= left > right;
         tags[at] = min(left, right);
@@ -79,26 +82,26 @@ INLINE void repair_order(local uint* tags, uint size, local GroupMemory* group) 
   } while (group_any(swapped, group));
 }
 
-// bucket[i] is that of the item at by_team(i), and is used up. Afterwards tags[place] is
-// pack(bucket, position) of the item that goes to that place.
-INLINE void rank_tile(uint* bucket, uint size, uint buckets, bool stable, uint* starts,
-                      local uint* tags, local uint* counters, local GroupMemory* group) {
+// bucket[i] is that of the item at by_team(i), and is used up. `words` holds the counters at first,
+// and in the end a tag for each place: pack(bucket, position) of the item that goes there.
+INLINE void rank_tile(uint* bucket, uint buckets, bool stable, uint* starts, local uint* words,
+                      local GroupMemory* group) {
   const uint rows = stable ? COUNTER_ROWS : 1, team = stable ? me() / TEAM_SIZE : 0;
-  const uint shift = team % 2 * 16;
-  local uint* own_row = counters + team / 2 * BUCKETS;
+  const uint one = team % 2 ? pack(1, 0) : 1;
+  local uint* own_row = words + team / 2 * BUCKETS;
 
-  EACH_OWN_BUCKET(i, buckets) EACH(row, rows) counters[row * BUCKETS + own_bucket(i)] = 0;
+  EACH_OWN_BUCKET(i, buckets) EACH(row, rows) words[row * BUCKETS + own_bucket(i)] = 0;
   sync();
-  EACH_BY_TEAM(i, size) {
-    bucket[i] = pack(bucket[i], low_half(atomic_add(&own_row[bucket[i]], 1u << shift) >> shift));
+  EACH(i, ITEMS) {
+    const uint turns = atomic_add(&own_row[bucket[i]], one);
+    bucket[i] = pack(bucket[i], low_half(turns >> team % 2 * 16));
   }
   sync();
-  scan_counters(counters, rows, buckets, starts, group);
+  scan_counters(words, rows, buckets, starts, group);
   local const ushort* own_starts = (local const ushort*)own_row + team % 2;
-  EACH_BY_TEAM(i, size) {
-    const uint place = own_starts[2 * high_half(bucket[i])] + low_half(bucket[i]);
-    tags[place] = pack(high_half(bucket[i]), by_team(i));
-  }
+  EACH(i, ITEMS) bucket[i] += own_starts[2 * high_half(bucket[i])];
   sync();
-  if (stable && any_tags_descend(tags, size, group)) repair_order(tags, size, group);
+  EACH(i, ITEMS) words[low_half(bucket[i])] = (bucket[i] & 0xffff0000) | by_team(i);
+  sync();
+  if (stable && any_tags_descend(words, group)) repair_order(words, group);
 }

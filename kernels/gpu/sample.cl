@@ -3,7 +3,7 @@
 
 INLINE void claim_pools(const Radix* radix, Segment* segment) {
   global struct List* list = own_list(radix);
-  const uint stretches = stretches_of(radix, segment);
+  const uint stretches = segment->stretches;
   const uint blocks = ((ulong)stretches * (segment->buckets + 1) + TABLE_BLOCK - 1) / TABLE_BLOCK;
   segment->first_stretch = atomic_add(&list->stretches, stretches);
   segment->first_part = atomic_add(&list->parts, parts_of(radix, segment));
@@ -45,7 +45,7 @@ kernel void sample(RADIX_PARAMETERS) {
     }
     if (radix.plan.whole) continue;
     mark_owner(REGION(uint, &radix, stretch_owners) + segment.first_stretch,
-               stretches_of(&radix, &segment), number);
+               segment.stretches, number);
     mark_owner(REGION(uint, &radix, part_owners) + segment.first_part, parts_of(&radix, &segment),
                number);
   }

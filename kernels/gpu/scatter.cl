@@ -4,8 +4,7 @@
 typedef struct {
   union {
     struct {
-      uint tags[TILE];
-      uint counters[STABLE ? RANK_COUNTERS : BUCKETS];
+      uint words[STABLE ? RANK_WORDS : TILE];
       SearchTree tree;
     } ranking;
     Staging staged;
@@ -25,43 +24,56 @@ typedef struct {
 // The search tree, if the digit has one, must be in place.
 INLINE void load_and_rank(const Radix* radix, const Segment* segment, RankedTile* tile,
                           local ScatterMemory* memory, local GroupMemory* group) {
-  load_tile(arrays_at(radix, segment->home).items + tile->begin, tile->size, tile->item);
-  find_buckets(tile->item, radix->sort.map, segment, &memory->phase.ranking.tree, tile->tag);
-  rank_tile(tile->tag, tile->size, segment->buckets, STABLE, tile->starts,
-            memory->phase.ranking.tags, memory->phase.ranking.counters, group);
-  EACH_STRIPED(i, tile->size) tile->tag[i] = memory->phase.ranking.tags[striped(i)];
+  local uint* words = memory->phase.ranking.words;
+  load_tile(radix, segment, tile->begin, tile->size, &memory->phase.ranking.tree, tile->item,
+            tile->tag);
+  rank_tile(tile->tag, segment->buckets + 1, STABLE, tile->starts, words, group);
+  EACH(i, ITEMS) tile->tag[i] = words[striped(i)];
   sync();
 }
 
-INLINE Index target_of(const RankedTile* tile, uint i, bool spread, local const Index* offsets) {
-  return spread ? offsets[high_half(tile->tag[i])] + striped(i) : striped(i);
+INLINE void load_payloads(const Radix* radix, const Segment* segment, const RankedTile* tile,
+                          Payload* payload) {
+  global const Payload* payloads = arrays_at(radix, segment->home).payloads + tile->begin;
+  if (segment->home == IN_SOURCE && radix->sort.payload_is_position) {
+    EACH(i, ITEMS) payload[i] = tile->begin + striped(i);
+  } else if (tile->size == TILE) {
+    payloads += me();
+    EACH(i, ITEMS) payload[i] = payloads[i * GROUP_SIZE];
+  } else {
+    EACH(i, ITEMS) payload[i] = payloads[striped(i) < tile->size ? striped(i) : 0];
+  }
 }
 
-// Items pass through local memory so that both the reads and the writes are in runs. With `spread`
-// each bucket goes to its own offset in the target; without it the tile stays in one piece.
+// With `spread` each bucket goes to its own offset; without it the tile stays in one piece.
+INLINE size_t target_of(const RankedTile* tile, uint i, bool spread, local const Index* offsets) {
+  if (spread) return offsets[high_half(tile->tag[i])] + striped(i);
+  return (size_t)(tile->begin + me()) + i * GROUP_SIZE;
+}
+
+// Items pass through local memory, so that both the reads and the writes are in runs.
 INLINE void store_ranked(const Radix* radix, const Segment* segment, const RankedTile* tile,
                          Arrays target, bool spread, local ScatterMemory* memory) {
   local Staging* staged = &memory->phase.staged;
-  EACH_BY_TEAM(i, tile->size) staged->items[by_team(i)] = tile->item[i];
+  EACH(i, ITEMS) staged->items[by_team(i)] = tile->item[i];
   Payload payload[ITEMS];
-  if (PAYLOAD_BITS && segment->home == IN_SOURCE && radix->sort.payload_is_position) {
-    EACH(i, ITEMS) payload[i] = tile->begin + striped(i);
-  } else if (PAYLOAD_BITS) {
-    global const Payload* payloads = arrays_at(radix, segment->home).payloads + tile->begin;
-    EACH_STRIPED(i, tile->size) payload[i] = payloads[striped(i)];
-  }
+  if (PAYLOAD_BITS) load_payloads(radix, segment, tile, payload);
   sync();
-  EACH_STRIPED(i, tile->size) {
-    target.items[target_of(tile, i, spread, memory->offsets)] =
-        staged->items[low_half(tile->tag[i])];
+  EACH(i, ITEMS) {
+    if (tile->size == TILE || striped(i) < tile->size) {
+      target.items[target_of(tile, i, spread, memory->offsets)] =
+          staged->items[low_half(tile->tag[i])];
+    }
   }
   sync();
   if (!PAYLOAD_BITS) return;
-  EACH_STRIPED(i, tile->size) staged->payloads[striped(i)] = payload[i];
+  EACH(i, ITEMS) staged->payloads[striped(i)] = payload[i];
   sync();
-  EACH_STRIPED(i, tile->size) {
-    target.payloads[target_of(tile, i, spread, memory->offsets)] =
-        staged->payloads[low_half(tile->tag[i])];
+  EACH(i, ITEMS) {
+    if (tile->size == TILE || striped(i) < tile->size) {
+      target.payloads[target_of(tile, i, spread, memory->offsets)] =
+          staged->payloads[low_half(tile->tag[i])];
+    }
   }
   sync();
 }

@@ -1,119 +1,143 @@
-// The quick way to sort a tile, for keys that are spread over their range: deal them into about as
-// many bins as there are items, and then rank each among the few in its bin.
-//
-// What is dealt is one word for each item, whatever the key's width: the key, scaled down to a
-// prefix, above the item's origin in the tile. A prefix's top bits are its bin.
+// The quick way to sort a tile, for keys that are spread over their range. Each item becomes one
+// word, whatever the key's width: the key, scaled down to a prefix, above the item's origin. Words
+// are dealt into bins by their top bits, which leaves each within a few places of its own, and
+// sorting networks do the rest.
+#include "gpu/network.cl"
 #include "gpu/tile.cl"
 
-#define ORIGIN_BITS (TILE <= 4096 ? 12 : TILE <= 8192 ? 13 : 14)
-#define ORIGIN_MASK ((1u << ORIGIN_BITS) - 1)
-#define PREFIXES_PER_BIN ((1u << (32 - ORIGIN_BITS)) / BINS)
-#define PREFIXES ((BINS - 1) * PREFIXES_PER_BIN)  // the last bin stays empty, to mark the end
+#define BIN_BITS (32 - clz((uint)BINS - 1))
+#define PREFIXES (BINS << (32 - ORIGIN_BITS - BIN_BITS))
+#define PREFIXES_PER_PLACE (PREFIXES / TILE)
+#define OWN_BIN_VECTORS (BINS / 4 / GROUP_SIZE)
 
-// Ranking in a bin is quadratic. Past this many items in one, sort_by_digits is quicker.
-#define CROWDED 40
+// Past this many items in one bin, sort_by_digits is quicker.
+#define CROWDED (4 * ITEMS)
 
-INLINE uint bin_of(uint word) { return word / (PREFIXES_PER_BIN << ORIGIN_BITS); }
+INLINE uint bin_of(uint word) { return word >> (32 - BIN_BITS); }
 
-// Each segment of the tile has a share of the prefixes, in proportion to its size.
-INLINE uint prefix_of(const Tile* tile, uint i, local const TileMemory* memory) {
-  uint first = 0, share = PREFIXES;
+// A word without its origin. Each segment, and each place of padding, has prefixes in proportion to
+// its size.
+INLINE uint prefix_of(const Tile* tile, uint i, float per_key, local const TileMemory* memory) {
+  uint first = 0, size = tile->size;
   if (SEGMENTED) {
     local const ushort* start = &memory->segment_starts[memory->segment_of[striped(i)]];
-    first = start[0] * (PREFIXES / tile->size);
-    share = (start[1] - start[0]) * (PREFIXES / tile->size);
+    first = start[0];
+    size = start[1] - start[0];
   }
-  const float scale = scale_for(tile->range, 1) * share;
-  return first + scale_key(tile->key[i], tile->range.least, scale, share - 1);
+  // Adding 2^23 leaves a float's whole part in its low bits. Two spare prefixes absorb rounding.
+  const float scale = per_key * (size * PREFIXES_PER_PLACE - 2);
+  const uint prefix = as_uint(fma((float)(tile->key[i] - tile->range.least), scale, 0x1p23f));
+  return (striped(i) < tile->size ? first * PREFIXES_PER_PLACE + prefix
+                                  : striped(i) * PREFIXES_PER_PLACE)
+         << ORIGIN_BITS;
 }
 
-INLINE void scan_bins(local TileMemory* memory, local GroupMemory* group) {
-  local uint4* own = &memory->counters.vectors[me() * (BINS / 8 / GROUP_SIZE)];
-  uint4 counts[BINS / 8 / GROUP_SIZE];
-  uint both = 0;
-  EACH(i, BINS / 8 / GROUP_SIZE) {
+// Turns counts into starts, and tells whether any bin is crowded.
+INLINE bool scan_bins(local TileMemory* memory, local GroupMemory* group) {
+  local uint4* own = &memory->work.bin_vectors[me() * OWN_BIN_VECTORS];
+  uint4 counts[OWN_BIN_VECTORS];
+  uint total = 0, fullest = 0;
+  EACH(i, OWN_BIN_VECTORS) {
     counts[i] = own[i];
-    both += counts[i].x + counts[i].y + counts[i].z + counts[i].w;
+    total += counts[i].x + counts[i].y + counts[i].z + counts[i].w;
+    fullest = max(fullest, max(max(counts[i].x, counts[i].y), max(counts[i].z, counts[i].w)));
   }
-  uint next = group_sum(low_half(both) + high_half(both), group).before;
-  EACH(i, BINS / 8 / GROUP_SIZE) {
+  uint next = group_sum(total, group).before;
+  EACH(i, OWN_BIN_VECTORS) {
     uint4 starts;
-    starts.x = start_both(counts[i].x, &next);
-    starts.y = start_both(counts[i].y, &next);
-    starts.z = start_both(counts[i].z, &next);
-    starts.w = start_both(counts[i].w, &next);
+    starts.x = next;
+    starts.y = starts.x + counts[i].x;
+    starts.z = starts.y + counts[i].y;
+    starts.w = starts.z + counts[i].z;
+    next = starts.w + counts[i].w;
     own[i] = starts;
   }
+  return group_any(fullest > CROWDED, group);
+}
+
+// Puts the words in bin order, unless a bin is crowded.
+INLINE bool deal_into_bins(const Tile* tile, local TileMemory* memory, local GroupMemory* group) {
+  EACH(i, OWN_BIN_VECTORS) memory->work.bin_vectors[striped(i)] = 0;
+  sync();
+  const float per_key = scale_for(tile->range, 1);
+  uint dealt[ITEMS];  // a prefix, above the item's turn in its bin and then its place
+  EACH(i, ITEMS) {
+    const uint prefix = prefix_of(tile, i, per_key, memory);
+    dealt[i] = prefix + atomic_inc(&memory->work.bins[bin_of(prefix)]);
+  }
+  sync();
+  if (scan_bins(memory, group)) return false;
+  EACH(i, ITEMS) dealt[i] += memory->work.bins[bin_of(dealt[i])];
+  sync();
+  EACH(i, ITEMS) memory->work.words[dealt[i] & ORIGIN_MASK] = (dealt[i] & ~ORIGIN_MASK) | striped(i);
+  if (me() == 0) EACH(i, ITEMS) memory->work.words[TILE + i] = UINT_MAX;
+  sync();
+  return true;
+}
+
+// Sorts a block of words whose first `sorted` are in order, as are the rest; 0 if none are.
+INLINE void order_block(local uint* block, uint sorted) {
+  uint word[ITEMS];
+  EACH(i, ITEMS) word[i] = block[i];
+  if (sorted > 0) {
+    merge_words(word, sorted);
+  } else {
+    sort_words(word);
+  }
+  EACH(i, ITEMS) block[i] = word[i];
   sync();
 }
 
-// Of the items that share this word's prefix, how many go before it.
-INLINE uint rank_among_ties(const Tile* tile, uint word, uint first, uint end,
-                            local const TileMemory* memory) {
-  const Key key = staged_key(tile, word & ORIGIN_MASK, memory);
-  uint rank = 0;
-#pragma unroll 1
-  for (uint at = first; at < end; ++at) {
-    const uint other = memory->work.words[at];
-    if ((other ^ word) > ORIGIN_MASK) continue;
-    const Key other_key = staged_key(tile, other & ORIGIN_MASK, memory);
-    rank += other_key < key || (other_key == key && other < word);
+// Work-items take blocks of consecutive words, by turns in line and shifted by half a block. One
+// turn of each is enough unless a bin is longer than that half. With an odd ITEMS no banks conflict.
+INLINE void order_words(local uint* words, local GroupMemory* group) {
+  local uint* in_line = words + me() * ITEMS;
+  local uint* shifted = in_line + ITEMS / 2;
+  order_block(in_line, 0);
+  while (true) {
+    order_block(shifted, ITEMS - ITEMS / 2);
+    if (!group_any(shifted[-1] > shifted[0], group)) break;
+    order_block(in_line, ITEMS / 2);
   }
-  return rank;
 }
 
-// Neighbouring work-items rank neighbouring words, so they read the same few. Reading past a bin's
-// end does no harm, since later words are larger. With exact prefixes, the words alone decide.
-INLINE void rank_in_bins(Tile* tile, bool exact, local const TileMemory* memory) {
-  EACH_STRIPED(i, tile->size) {
-    const uint word = memory->work.words[striped(i)];
-    const uint first = memory->counters.bins[bin_of(word)];
-    const uint end = memory->counters.bins[bin_of(word) + 1];
-    const uint lowest = exact ? word : word & ~ORIGIN_MASK;
-    uint below = first, through = first, at = first;
-#pragma unroll 1
-    do {
-      EACH(j, OVERREAD) {
-        const uint other = memory->work.words[at + j];
-        below += other < lowest;
-        through += other <= (word | ORIGIN_MASK);
+// Neighbours that share a prefix are in input order so far. The few that there are get compared by
+// their whole keys, in odd and even rounds.
+INLINE void settle_ties(const Tile* tile, local TileMemory* memory, local GroupMemory* group) {
+  local uint* words = memory->work.words;
+  uint ties[(ITEMS + 31) / 32] = {0};
+  EACH(i, ITEMS) {
+    if ((words[striped(i)] ^ words[striped(i) + 1]) <= ORIGIN_MASK) ties[i / 32] |= 1u << i % 32;
+  }
+  sync();
+  // A round leaves its own pairs in order, so all are once a later round swaps nothing.
+  for (uint round = 0;; ++round) {
+    bool swapped = false;
+    EACH(row, (ITEMS + 31) / 32) {
+      for (uint left = ties[row]; left != 0; left &= left - 1) {
+        const uint place = striped(32 * row + 31 - clz(left & -left));
+        if (place % 2 != round % 2) continue;
+        const uint first = words[place], second = words[place + 1];
+        if (staged_key(tile, first & ORIGIN_MASK, memory) >
+            staged_key(tile, second & ORIGIN_MASK, memory)) {
+          words[place] = second;
+          words[place + 1] = first;
+          swapped = true;
+        }
       }
-      at += OVERREAD;
-    } while (at < end);
-    if (!exact && through > below + 1) below += rank_among_ties(tile, word, first, end, memory);
-    tile->move[i] = pack(word & ORIGIN_MASK, below);
+    }
+    if (!group_any(swapped, group) && round > 0) break;
   }
 }
 
 // Returns false, with the staged items as they were, if a bin is crowded.
-INLINE bool sort_by_bins(Tile* tile, local TileMemory* memory, local GroupMemory* group) {
+INLINE bool sort_by_bins(const Tile* tile, local TileMemory* memory, local GroupMemory* group) {
   const Key width = tile->range.most - tile->range.least;
-  if (!SEGMENTED && width < tile->size / (CROWDED / 2)) return false;
-
-  uint dealt[ITEMS];  // a word, with the item's turn in its bin in place of its origin
-  uint last_turn = 0;
-  EACH_STRIPED(i, tile->size) {
-    const uint prefix = prefix_of(tile, i, memory), bin = prefix / PREFIXES_PER_BIN;
-    const uint shift = bin % 2 * 16;
-    const uint turn = low_half(atomic_add(&memory->counters.words[bin / 2], 1u << shift) >> shift);
-    last_turn = max(last_turn, turn);
-    dealt[i] = prefix << ORIGIN_BITS | turn;
-  }
-  if (group_any(last_turn >= CROWDED, group)) return false;
-
-  scan_bins(memory, group);
-  EACH_STRIPED(i, tile->size) {
-    const uint place = memory->counters.bins[bin_of(dealt[i])] + (dealt[i] & ORIGIN_MASK);
-    memory->work.words[place] = (dealt[i] & ~ORIGIN_MASK) | striped(i);
-  }
-  if (me() == 0) EACH(j, OVERREAD) memory->work.words[tile->size + j] = UINT_MAX;
-  sync();
-
-  // At two or more prefixes to a key, rounding cannot merge any.
-  if (KEY_BITS == 32 && !SEGMENTED && width < PREFIXES / 2) {
-    rank_in_bins(tile, true, memory);
-  } else {
-    rank_in_bins(tile, false, memory);
-  }
+  if (SEGMENTED == 0 && width < tile->size / CROWDED) return false;
+  if (!deal_into_bins(tile, memory, group)) return false;
+  order_words(memory->work.words, group);
+  // At two or more prefixes to a key, only equal keys share one.
+  const bool exact = SEGMENTED == 0 && width < tile->size * PREFIXES_PER_PLACE / 2 - 2;
+  if (!exact) settle_ties(tile, memory, group);
   return true;
 }

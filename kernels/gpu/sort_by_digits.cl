@@ -1,5 +1,5 @@
 // The sure way to sort a tile, for keys that repeat or cluster: stable passes from the lowest digit
-// up. Only the order moves: work.words[place] is the origin of the item at that place.
+// up. Here a word is an origin and nothing more.
 #include "gpu/tile.cl"
 
 #define DIGIT_BITS popcount((uint)BUCKETS - 1)
@@ -28,29 +28,30 @@ INLINE void order_by_digit(const Tile* tile, bool of_segment, uint shift, local 
                            local GroupMemory* group) {
   local uint* words = memory->work.words;
   uint origin[ITEMS], step[ITEMS], starts[OWN_BUCKETS];
-  EACH_BY_TEAM(i, tile->size) {
+  EACH(i, ITEMS) {
     origin[i] = words[by_team(i)];
     const Key number = of_segment ? segment_of(origin[i], memory)
                                   : staged_key(tile, origin[i], memory) - tile->range.least;
-    step[i] = (number >> shift) % BUCKETS;
+    step[i] = origin[i] < tile->size ? (number >> shift) % BUCKETS : BUCKETS - 1;
   }
-  rank_tile(step, tile->size, BUCKETS, true, starts, words, memory->counters.words, group);
+  sync();
+  rank_tile(step, BUCKETS, true, starts, words, group);
 
   // The tags give places before this pass. Trade them for origins.
-  EACH_BY_TEAM(i, tile->size) {
+  EACH(i, ITEMS) {
     step[i] = low_half(words[by_team(i)]);
     words[by_team(i)] = origin[i];
   }
   sync();
-  EACH_BY_TEAM(i, tile->size) origin[i] = words[step[i]];
+  EACH(i, ITEMS) origin[i] = words[step[i]];
   sync();
-  EACH_BY_TEAM(i, tile->size) words[by_team(i)] = origin[i];
+  EACH(i, ITEMS) words[by_team(i)] = origin[i];
   sync();
 }
 
 // Passes keep equal keys in input order, so a failed attempt is as good a start as any.
-INLINE void sort_by_digits(Tile* tile, local TileMemory* memory, local GroupMemory* group) {
-  EACH_STRIPED(i, tile->size) memory->work.words[striped(i)] = striped(i);
+INLINE void sort_by_digits(const Tile* tile, local TileMemory* memory, local GroupMemory* group) {
+  EACH(i, ITEMS) memory->work.words[striped(i)] = striped(i);
   sync();
   const uint bits = KEY_BITS - clz(tile->range.most - tile->range.least);
   const uint segment_passes = SEGMENTED ? divide_up(tree_depth(GROUP_SIZE), DIGIT_BITS) : 0;
@@ -66,5 +67,4 @@ INLINE void sort_by_digits(Tile* tile, local TileMemory* memory, local GroupMemo
     ordered_from = lowest;
     lowest = 0;
   }
-  EACH_STRIPED(i, tile->size) tile->move[i] = pack(memory->work.words[striped(i)], striped(i));
 }

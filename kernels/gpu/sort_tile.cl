@@ -2,30 +2,36 @@
 #include "gpu/sort_by_bins.cl"
 #include "gpu/sort_by_digits.cl"
 
-INLINE void sort_tile(Tile* tile, local TileMemory* memory, local GroupMemory* group) {
+// Afterwards origin_at gives the sorted order.
+INLINE void sort_tile(const Tile* tile, local TileMemory* memory, local GroupMemory* group) {
   if (!sort_by_bins(tile, memory, group)) sort_by_digits(tile, memory, group);
 }
 
-// With SEGMENTED, each segment lies in the arrays at its own shift from its place in the tile.
-INLINE Index place_in_arrays(uint place, local const Index* segment_shifts,
-                             local const TileMemory* memory) {
-  return SEGMENTED ? segment_shifts[memory->segment_of[place]] + place : place;
+// Where striped(i) lies in the arrays. With SEGMENTED, each segment has a shift of its own.
+INLINE size_t place_in_arrays(uint i, Index start, local const Index* segment_shifts,
+                              local const TileMemory* memory) {
+  if (SEGMENTED) return segment_shifts[memory->segment_of[striped(i)]] + striped(i);
+  return (size_t)(start + me()) + i * GROUP_SIZE;
 }
 
 // payload[i] is that of the item staged at striped(i).
-INLINE void store_sorted(const Tile* tile, const Payload* payload, Arrays target,
+INLINE void store_sorted(const Tile* tile, const Payload* payload, Arrays target, Index start,
                          local const Index* segment_shifts, local TileMemory* memory) {
-  EACH_STRIPED(i, tile->size) {
-    target.items[place_in_arrays(low_half(tile->move[i]), segment_shifts, memory)] =
-        memory->staged.items[high_half(tile->move[i])];
+  uint origin[ITEMS];
+  EACH(i, ITEMS) origin[i] = origin_at(striped(i), memory);
+  EACH(i, ITEMS) {
+    const Item item = memory->staged.items[origin[i]];
+    if (origin[i] < tile->size) target.items[place_in_arrays(i, start, segment_shifts, memory)] = item;
   }
   sync();
   if (!PAYLOAD_BITS) return;
-  EACH_STRIPED(i, tile->size) memory->staged.payloads[striped(i)] = payload[i];
+  EACH(i, ITEMS) memory->staged.payloads[striped(i)] = payload[i];
   sync();
-  EACH_STRIPED(i, tile->size) {
-    target.payloads[place_in_arrays(low_half(tile->move[i]), segment_shifts, memory)] =
-        memory->staged.payloads[high_half(tile->move[i])];
+  EACH(i, ITEMS) {
+    const Payload moved = memory->staged.payloads[origin[i]];
+    if (origin[i] < tile->size) {
+      target.payloads[place_in_arrays(i, start, segment_shifts, memory)] = moved;
+    }
   }
   sync();
 }

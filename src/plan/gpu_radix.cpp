@@ -204,7 +204,7 @@ class GpuRadixPlanner {
     add("level.cl", "count", tiling, grid(level, stretch, level.segments));
     const u64 strips = level.segments * divide_up(level.most_buckets, 4);
     add("level.cl", "global_count", tiling, Grid::fixed(std::clamp<u64>(strips, 1, resident_)));
-    add("level.cl", "shuffle", tiling, grid(level, tiling.tile(), level.segments));
+    add("level.cl", "shuffle_tiles", tiling, grid(level, tiling.tile(), level.segments));
   }
 
   void add_final_stage() {

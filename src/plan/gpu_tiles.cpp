@@ -27,7 +27,7 @@ GpuTiles::GpuTiles(const Primitive& sort, const Target& target)
   // Tables have a row of buckets for each tile, and must stay small beside the data.
   buckets_ = std::bit_floor(std::clamp<u64>(
       std::min(tuned("buckets", 512), target.device.local_memory / 64), 16, 2048));
-  while (buckets_ > 16 && (buckets_ * 8 > scatter().tile() || buckets_ * 4 > sorting().tile())) {
+  while (buckets_ > 16 && (rank_counter_bytes(group_size("scatter_group", 512)) > target.device.local_memory / 2 || buckets_ * 8 > scatter().tile() || buckets_ * 4 > sorting().tile())) {
     buckets_ /= 2;
   }
 }
@@ -53,9 +53,10 @@ u64 GpuTiles::primitives(u64 group_size) const {
   return std::min(tuned("primitives", target_.device.is_gpu ? best : portable), best);
 }
 
-u64 GpuTiles::bins(u64 group_size) const {
-  const u64 wanted = tuned("bins", std::min(16 * group_size, target_.device.local_memory / 12));
-  return std::bit_floor(std::clamp<u64>(wanted, std::max<u64>(8 * group_size, 256), largest_tile));
+// Nearly a bin for each item. An odd number of vectors for each work-item avoids bank conflicts.
+u64 GpuTiles::bins(const GpuTiling& tiling) const {
+  const u64 most = std::max<u64>(tiling.items / 4, 1);
+  return 4 * tiling.group_size * std::clamp<u64>(tuned("bin_vectors", (most - 1) | 1), 1, most);
 }
 
 u64 GpuTiles::rank_counter_bytes(u64 group_size) const {
@@ -73,23 +74,25 @@ GpuTiling GpuTiles::scatter() const {
   const Layout& layout = sort_.layout;
   const u64 group = group_size("scatter_group", 512);
   const u64 room = free_local_memory(group) - buckets_ * layout.index_bits / 8;
-  const u64 counters = layout.stable ? rank_counter_bytes(group) : buckets_ * 4;
-  const u64 beside_tags = std::min(counters + buckets_ * layout.key_bits / 8, room);
-  const u64 fitting = std::min(room / staged_bytes_, (room - beside_tags) / 4);
+  const u64 fitting = std::min(room / staged_bytes_, (room - buckets_ * layout.key_bits / 8) / 4);
   const u64 wanted = tuned("scatter_items", layout.item_bits == 64 ? 10 : 16);
   return {group, items_within(wanted, fitting, group), tuned("scatter_registers", 64)};
 }
 
 // Mirrors TileMemory in kernels/gpu/tile.cl, and what finish and finish_short add to it.
 GpuTiling GpuTiles::sorting(bool segmented, u64 wanted) const {
-  const u64 group = group_size("sort_group", 256);
+  const u64 group = std::min(group_size("sort_group", 256),
+ std::bit_floor(target_.device.local_memory / (sort_.layout.index_bits * 3)));
   const u64 index_bytes = sort_.layout.index_bits / 8;
-  const u64 fixed = std::max(2 * bins(group), rank_counter_bytes(group)) +
-                    (segmented ? group * (2 + index_bytes) : 0);
-  const u64 room = free_local_memory(group) - std::min(fixed, free_local_memory(group));
-  const u64 bits_per_item = 8 * (staged_bytes_ + index_bytes) + (segmented ? 16 : 1);
-  const u64 items = std::min(tuned("sort_items", 20), (wanted + group - 1) / group);
-  return {group, items_within(items, room * 8 / bits_per_item, group), tuned("sort_registers", 64)};
+  const u64 room = free_local_memory(group) - 256 - (segmented ? group * (2 + index_bytes) : 0);
+  const u64 beside_words = 8 * staged_bytes_ + (segmented ? 16 : 1);  // bits per item
+  const u64 fitting = std::min(8 * room / (beside_words + 8 * index_bytes),
+                               8 * (room - rank_counter_bytes(group)) / beside_words);
+  const u64 most = tuned("sort_items", sort_.layout.payload_bits == 0 ? 23 : 19);
+  const u64 items = items_within(std::min(std::min<u64>(most, 31), (wanted + group - 1) / group | 1), fitting, group);
+  // Odd, so that work-items' blocks of words start in different banks.
+  const u64 odd = std::max((items - 1) | 1, (smallest_tile / group) | 1);
+  return {group, std::max<u64>(odd, 5), tuned("sort_registers", 64)};
 }
 
 Program GpuTiles::program(const std::string& file, const GpuTiling& tiling, bool segmented) const {
@@ -98,7 +101,7 @@ Program GpuTiles::program(const std::string& file, const GpuTiling& tiling, bool
                              {"ITEMS", tiling.items},
                              {"TEAM_SIZE", team_size(tiling.group_size)},
                              {"BUCKETS", buckets_},
-                             {"BINS", bins(tiling.group_size)},
+                             {"BINS", bins(tiling)},
                              {"SEGMENTED", segmented},
                              {"PRIMITIVES", primitives(tiling.group_size)},
                              {"UNROLL", tiling.items <= 32 && tuned("unroll", target_.device.is_gpu) != 0}});

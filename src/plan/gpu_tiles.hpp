@@ -20,7 +20,8 @@ class GpuTiles {
  public:
   GpuTiles(const Primitive& sort, const Target& target);
 
-  [[nodiscard]] std::uint64_t buckets() const { return buckets_; }
+  // The most that a digit has. One more takes a tile's padding.
+  [[nodiscard]] std::uint64_t buckets() const { return buckets_ - 1; }
   // Of the kernels that move a tile by one digit: count, shuffle and partition.
   [[nodiscard]] GpuTiling scatter() const;
   // Of those that sort a tile. Work-items take no more items than a tile of `wanted` needs.
@@ -34,7 +35,7 @@ class GpuTiles {
   [[nodiscard]] std::uint64_t group_size(const std::string& name, std::uint64_t otherwise) const;
   [[nodiscard]] std::uint64_t team_size(std::uint64_t group_size) const;
   [[nodiscard]] std::uint64_t primitives(std::uint64_t group_size) const;
-  [[nodiscard]] std::uint64_t bins(std::uint64_t group_size) const;
+  [[nodiscard]] std::uint64_t bins(const GpuTiling& tiling) const;
   [[nodiscard]] std::uint64_t rank_counter_bytes(std::uint64_t group_size) const;
   [[nodiscard]] std::uint64_t free_local_memory(std::uint64_t group_size) const;
 
