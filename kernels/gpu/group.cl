@@ -17,7 +17,7 @@
 #if UNROLL
 #define EACH(i, count) _Pragma("unroll") for (uint i = 0; i < (count); ++i)
 #else
-#define EACH(i, count) _Pragma("unroll 1") for (uint i = 0; i < (count); ++i)
+#define EACH(i, count) _Pragma("unroll 1") for (uint i = get_local_id(1); i < (count); ++i)
 #endif
 
 typedef struct {
