@@ -38,8 +38,8 @@ INLINE bool looks_even(const Tile* sample, local TileMemory* memory, local Group
   return group_sum(pairs, group).total < too_many;
 }
 
-INLINE void pick_splitters(const Radix* radix, const Segment* segment, const Tile* sample, Splitter* own,
-                           local TileMemory* memory, local GroupMemory* group) {
+INLINE void pick_splitters(const Radix* radix, const Segment* segment, const Tile* sample,
+                           Splitter* own, local TileMemory* memory, local GroupMemory* group) {
   sort_tile(sample, memory, group);
   EACH_OWN_BUCKET(i, segment->buckets) {
     const uint number = origin_at(own_bucket(i) * sample->size / segment->buckets, memory);
@@ -47,6 +47,37 @@ INLINE void pick_splitters(const Radix* radix, const Segment* segment, const Til
     own[i].position = sample_position(radix, segment, sample->size, number);
   }
   sync();
+}
+
+// Some keys lie beyond the sample's ends. Two gaps between samples, on each side, hold nearly all.
+INLINE Range range_beyond(const Tile* sample) {
+  const Range range = sample->range;
+  const Key margin = (range.most - range.least) >> (30 - clz(sample->size));
+  return (Range){sub_sat(range.least, margin), add_sat(range.most, margin)};
+}
+
+INLINE void sample_digit(const Radix* radix, Segment* segment, uint parts, Splitter* own,
+                         local TileMemory* memory, local GroupMemory* group) {
+  Tile sample;
+  sample.size = clamp(parts * radix->plan.samples_per_part, (uint)FEWEST_SAMPLES, (uint)TILE);
+  sample.map = radix->sort.map;
+  global const Item* items = arrays_at(radix, segment->home).items + segment->begin;
+  Item item[ITEMS];
+  EACH(i, ITEMS) {
+    item[i] = items[sample_position(radix, segment, sample.size, min(striped(i), sample.size - 1))];
+  }
+  stage_items(&sample, item, memory, group);
+
+  const Range range = range_beyond(&sample);
+  segment->least = range.least;
+  segment->scale = scale_for(range, segment->buckets);
+  IF_TOGETHER(!looks_even(&sample, memory, group)) {
+    segment->digit_kind = DIGIT_SAMPLED;
+    // Sampled buckets vary more. If parts cannot be halved, make them as small as can be.
+    const uint most_buckets = radix->plan.most_buckets;
+    if (segment->buckets_per_part == 1 && parts > most_buckets / 2) segment->buckets = most_buckets;
+    pick_splitters(radix, segment, &sample, own, memory, group);
+  }
 }
 
 // Fills in the segment's digit, and the own buckets' splitters if it is sampled. A part has several
@@ -58,28 +89,10 @@ INLINE void choose_digit(const Radix* radix, Segment* segment, Splitter* own,
       clamp(divide_up(segment->size, radix->plan.part_size), (Index)1, (Index)most_buckets);
   segment->stretches = divide_up(segment->size, radix->plan.stretch_size);
   segment->buckets = segment->buckets_per_part = 1;
-  if (parts == 1 || segment->digit_kind == DIGIT_NONE) return;
-  segment->buckets_per_part = min(most_buckets / parts, radix->plan.most_buckets_per_part);
-  segment->buckets = parts * segment->buckets_per_part;
-
-  Tile sample;
-  sample.size = clamp(parts * radix->plan.samples_per_part, (uint)FEWEST_SAMPLES, (uint)TILE);
-  sample.map = radix->sort.map;
-  global const Item* items = arrays_at(radix, segment->home).items + segment->begin;
-  Item item[ITEMS];
-  EACH(i, ITEMS) {
-    item[i] = items[sample_position(radix, segment, sample.size, min(striped(i), sample.size - 1))];
-  }
-  stage_items(&sample, item, memory, group);
-
-  if (looks_even(&sample, memory, group)) {
-    segment->least = sample.range.least;
-    segment->scale = scale_for(sample.range, segment->buckets);
-  } else {
-    segment->digit_kind = DIGIT_SAMPLED;
-    // Sampled buckets vary more. If parts cannot be halved, make them as small as can be.
-    if (segment->buckets_per_part == 1 && parts > most_buckets / 2) segment->buckets = most_buckets;
-    pick_splitters(radix, segment, &sample, own, memory, group);
+  IF_TOGETHER(parts > 1 && segment->digit_kind != DIGIT_NONE) {
+    segment->buckets_per_part = min(most_buckets / parts, radix->plan.most_buckets_per_part);
+    segment->buckets = parts * segment->buckets_per_part;
+    sample_digit(radix, segment, parts, own, memory, group);
   }
 }
 

@@ -30,8 +30,8 @@ INLINE void load_splitters(const Radix* radix, const Segment* segment, Splitter*
   EACH_OWN_BUCKET(i, segment->buckets) own[i] = splitters[own_bucket(i)];
 }
 
-// Builds the tree for the stretch that starts at `position`. Keys equal to a splitter's pass it only
-// in stretches that lie after it, so a frequent key spreads over many buckets in input order.
+// Builds the tree for the stretch that starts at `position`. Keys equal to a splitter's pass it
+// only in stretches that lie after it, so a frequent key spreads over many buckets in input order.
 INLINE void plant_tree(const Splitter* own, uint buckets, Index position, local SearchTree* tree) {
   const uint leaves = 1u << tree_depth(buckets);
   if (me() == 0) tree->last_bucket = buckets - 1;
@@ -52,10 +52,11 @@ INLINE void plant_tree(const Splitter* own, uint buckets, Index position, local 
 
 INLINE void load_tree(const Radix* radix, const Segment* segment, Index position,
                       local SearchTree* tree) {
-  if (segment->digit_kind != DIGIT_SAMPLED) return;
-  Splitter own[OWN_BUCKETS] = {{0}};
-  load_splitters(radix, segment, own);
-  plant_tree(own, segment->buckets, position, tree);
+  IF_TOGETHER(segment->digit_kind == DIGIT_SAMPLED) {
+    Splitter own[OWN_BUCKETS] = {{0}};
+    load_splitters(radix, segment, own);
+    plant_tree(own, segment->buckets, position, tree);
+  }
 }
 
 INLINE void search_tree(const Item* item, uint count, struct KeyMap map, uint buckets,

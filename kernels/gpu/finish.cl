@@ -20,7 +20,8 @@ INLINE void finish_window(const Radix* radix, const Segment* segment, Run run, u
   }
   stage_items(&tile, item, memory, group);
   sort_tile(&tile, memory, group);
-  store_sorted(&tile, payload, radix->sort.destination, segment->begin + run.start + from, 0, memory);
+  store_sorted(&tile, payload, radix->sort.destination, segment->begin + run.start + from, 0,
+               memory);
 }
 
 kernel void finish(RADIX_PARAMETERS) {
@@ -38,18 +39,17 @@ kernel void finish(RADIX_PARAMETERS) {
     // Nearly always one turn takes the whole part.
     Run run = {first_bucket, end_bucket, 0, 0};
     uint from = 0;
-    while (run.first_bucket < end_bucket) {
+    while (together(run.first_bucket < end_bucket)) {
       map_pieces(&radix, &segment, &run, from, map, &group);
-      if (run.size > TILE && run.end_bucket > run.first_bucket + 1) {
-        run.end_bucket = (run.first_bucket + run.end_bucket) / 2;
-        continue;
+      const bool halve = run.size > TILE && run.end_bucket > run.first_bucket + 1;
+      IF_TOGETHER(!halve && run.size > 0) {
+        finish_window(&radix, &segment, run, from, map, &memory, &group);
       }
-      if (run.size > 0) finish_window(&radix, &segment, run, from, map, &memory, &group);
-      from += TILE;
-      if (from < run.size) continue;
-      merge_windows(&radix, &segment, run, map, &group);
-      run = (Run){run.end_bucket, end_bucket, 0, 0};
-      from = 0;
+      const bool done = !halve && from + TILE >= run.size;
+      IF_TOGETHER(done && from > 0) merge_windows(&radix, &segment, run, map, &group);
+      if (halve) run.end_bucket = (run.first_bucket + run.end_bucket) / 2;
+      if (done) run = (Run){run.end_bucket, end_bucket, 0, 0};
+      from = halve || done ? 0 : from + TILE;
     }
   }
 }

@@ -33,7 +33,8 @@ INLINE void mark_segments(uint size, uint segments, local TileMemory* memory) {
   uint segment[ITEMS] = {0};
   for (uint step = (1u << tree_depth(segments)) / 2; step > 0; step /= 2) {
     EACH(i, ITEMS) {
-      if (memory->segment_starts[segment[i] + step] <= min(striped(i), size - 1)) segment[i] += step;
+      if (memory->segment_starts[segment[i] + step] <= min(striped(i), size - 1))
+        segment[i] += step;
     }
   }
   EACH(i, ITEMS) memory->segment_of[striped(i)] = segment[i];
@@ -51,14 +52,15 @@ INLINE uint finish_some(const Radix* radix, Index first, Index end, local Index*
   const uint totals = group_sum(taken ? pack(1, own_size) : 0, group).total;
   const uint segments = high_half(totals), size = low_half(totals);
   if (taken && span.size > TILE) route(radix, span, IN_SOURCE, false);
-  if (size == 0) return segments;
 
-  shifts[me()] = span.begin - start;
-  memory->segment_starts[me()] = min(start, size);
-  if (me() == 0) memory->segment_starts[GROUP_SIZE] = size;
-  sync();
-  mark_segments(size, segments, memory);
-  finish_tile(&radix->sort, size, shifts, memory, group);
+  IF_TOGETHER(size > 0) {
+    shifts[me()] = span.begin - start;
+    memory->segment_starts[me()] = min(start, size);
+    if (me() == 0) memory->segment_starts[GROUP_SIZE] = size;
+    sync();
+    mark_segments(size, segments, memory);
+    finish_tile(&radix->sort, size, shifts, memory, group);
+  }
   return segments;
 }
 

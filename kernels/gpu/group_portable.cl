@@ -45,4 +45,3 @@ INLINE Key group_min(Key key, local GroupMemory* memory) {
   sync();
   return key;
 }
-

@@ -73,3 +73,35 @@ INLINE Range group_range(Range range, local GroupMemory* memory) {
   sync();
   return range;
 }
+
+INLINE uint warp_read(uint value, uint lane) {
+  asm volatile("shfl.sync.idx.b32 %0, %0, %1, 31, -1;" : "+r"(value) : "r"(lane));
+  return value;
+}
+
+INLINE uint warp_ballot(bool condition) {
+  uint lanes = condition;
+  asm volatile(
+      "{ .reg .pred mine;"
+      "  setp.ne.u32 mine, %0, 0;"
+      "  vote.sync.ballot.b32 %0, mine, -1; }"
+      : "+r"(lanes));
+  return lanes;
+}
+
+INLINE bool team_repeats(uint index) {
+  return popcount(warp_ballot(index == warp_read(index, me() ^ 1))) >= 12;
+}
+
+// The first lane adds for all that share its counter.
+INLINE uint team_add(local uint* counters, uint index, uint amount) {
+  const uint lane = me() % 32;
+  const bool shares = index == warp_read(index, 0);
+  const uint sharers = warp_ballot(shares);
+  uint before = 0;
+  if (lane == 0 || !shares) {
+    before = atomic_add(&counters[index], shares ? amount * popcount(sharers) : amount);
+  }
+  const uint shared_before = warp_read(before, 0) + amount * popcount(sharers & ((1u << lane) - 1));
+  return shares ? shared_before : before;
+}

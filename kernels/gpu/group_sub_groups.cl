@@ -36,4 +36,3 @@ INLINE Key group_min(Key key, local GroupMemory* memory) {
   sync();
   return key;
 }
-

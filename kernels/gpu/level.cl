@@ -44,7 +44,7 @@ kernel void count(RADIX_PARAMETERS) {
     EACH_OWN_BUCKET(i, BUCKETS) counts[own_bucket(i)] = 0;
 
     uint tile = stretch * (radix.plan.stretch_size / TILE);
-    for (Index start = first; start < end; start += TILE, ++tile) {
+    for (Index start = first; together(start < end); start += TILE, ++tile) {
       global ushort* before = tile_row(&radix, tile);
       EACH_OWN_BUCKET(i, segment.buckets) before[own_bucket(i)] = counts[own_bucket(i)];
       Item item[ITEMS];
@@ -83,8 +83,7 @@ kernel void global_count(RADIX_PARAMETERS) {
   for (uint job = get_group_id(0); job < jobs; job += get_num_groups(0)) {
     const Segment segment = REGION(Segment, &radix, segments)[job / strips];
     const uint bucket = job % strips * COLUMNS + column;
-    const ulong stretches =
-        bucket < segment.buckets ? segment.stretches : 0;
+    const ulong stretches = bucket < segment.buckets ? segment.stretches : 0;
     const uint first = segment.first_stretch + stretches * slice / SLICES;
     const uint end = segment.first_stretch + stretches * (slice + 1) / SLICES;
 
@@ -127,8 +126,8 @@ kernel void global_count(RADIX_PARAMETERS) {
 }
 
 INLINE void move_tile(const Radix* radix, const Segment* segment, Index start, uint size,
-                         const Index* position, local ScatterMemory* memory,
-                         local GroupMemory* group) {
+                      const Index* position, local ScatterMemory* memory,
+                      local GroupMemory* group) {
   RankedTile tile;
   tile.begin = segment->begin + start;
   tile.size = size;
@@ -160,7 +159,7 @@ kernel void shuffle_tiles(RADIX_PARAMETERS) {
     }
     // A full tile gets its own copy of the code, free of bounds checks.
     const uint size = min((Index)segment.size - start, (Index)TILE);
-    if (UNROLL && size == TILE) {
+    if (!QUICK_BUILD && size == TILE) {
       move_tile(&radix, &segment, start, TILE, position, &memory, &group);
     } else {
       move_tile(&radix, &segment, start, size, position, &memory, &group);

@@ -55,13 +55,14 @@ INLINE void merge_windows(const Radix* radix, const Segment* segment, Run run, P
                           local GroupMemory* group) {
   const Arrays pieces = arrays_at(radix, IN_SPARE);
   const Arrays sorted = advance(arrays_at(radix, IN_DESTINATION), segment->begin + run.start);
-  for (uint width = TILE; width < run.size; width *= 2) {
-    for (uint first = 0; first + width < run.size; first += 2 * width) {
+  for (uint width = TILE; together(width < run.size); width *= 2) {
+    for (uint first = 0; together(first + width < run.size); first += 2 * width) {
       const Pair pair = {advance(sorted, first), width, min(2 * width, run.size - first),
                          radix->sort.map};
-      const uint windows = left_goes_first(&pair, width - 1, width) ? 0 : divide_up(pair.size, TILE);
+      const uint windows =
+          left_goes_first(&pair, width - 1, width) ? 0 : divide_up(pair.size, TILE);
       // All windows are merged before the first is copied back.
-      for (uint turn = 0; turn < 2 * windows; ++turn) {
+      for (uint turn = 0; together(turn < 2 * windows); ++turn) {
         const uint window = turn % windows * TILE;
         map_pieces(radix, segment, &run, first + window, map, group);
         if (turn < windows) {

@@ -4,8 +4,8 @@
 
 #define NETWORK_DEPTH (ITEMS <= 16 ? 4 : ITEMS <= 32 ? 5 : 9)
 
-// Merges all neighbouring pairs of sorted runs of 2^height words, as if `skipped` smaller words came
-// before the first and larger ones after the last.
+// Merges all neighbouring pairs of sorted runs of 2^height words, as if `skipped` smaller words
+// came before the first and larger ones after the last.
 INLINE void merge_runs(uint* word, uint height, uint skipped) {
   EACH(step, NETWORK_DEPTH + 1) {
     const uint run = 1u << height, gap = run >> step;

@@ -40,7 +40,7 @@ kernel void partition(RADIX_PARAMETERS) {
     own_list(&radix)->parts = parts_of(&radix, &segment);
   }
   if (segment.size == 0) return;
-  if (segment.digit_kind == DIGIT_SAMPLED) {
+  IF_TOGETHER(segment.digit_kind == DIGIT_SAMPLED) {
     plant_tree(own, segment.buckets, number * TILE, &memory.scatter.phase.ranking.tree);
   }
   partition_items(&radix, &segment, number, tile_size(&segment, number), &memory.scatter, &group);
@@ -71,7 +71,7 @@ kernel void partition(RADIX_PARAMETERS) {
     load_tree(&radix, &segment, (Index)number * TILE, &memory.phase.ranking.tree);
     if (segment.digit_kind == DIGIT_NONE) {
       copy_to_destination(&radix, segment.begin + (Index)number * TILE, size);
-    } else if (UNROLL && size == TILE) {  // its own copy of the code, free of bounds checks
+    } else if (!QUICK_BUILD && size == TILE) {  // its own copy of the code, free of bounds checks
       partition_items(&radix, &segment, number, TILE, &memory, &group);
     } else {
       partition_items(&radix, &segment, number, size, &memory, &group);

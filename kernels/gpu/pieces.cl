@@ -26,7 +26,7 @@ INLINE void map_pieces(const Radix* radix, const Segment* segment, Run* run, uin
   const uint tile_size = radix->plan.stretch_size, tiles = segment->stretches;
   uint in_lower_buckets = 0;
   run->size = 0;
-  for (uint first_tile = 0; first_tile < tiles; first_tile += GROUP_SIZE) {
+  for (uint first_tile = 0; together(first_tile < tiles); first_tile += GROUP_SIZE) {
     const uint tile = first_tile + me();
     uint start = 0, size = 0;
     if (tile < tiles) {

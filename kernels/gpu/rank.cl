@@ -2,15 +2,14 @@
 // A tile that is not full is padded, so that no step needs a bounds check.
 // Parameters: BUCKETS (the most there may be, the padding's included), TEAM_SIZE.
 //
-// A team is the work-items that the hardware is expected to run in step. Each team takes
-// consecutive items and ranks them with atomics on counters of its own. GPUs serve a team's atomics
-// in lane order, which makes that ranking stable at the price of one atomic per item. Nothing
-// promises that order, so it is checked, and repaired where it fails.
+// Each team takes consecutive items and ranks them with atomics on counters of its own. GPUs serve
+// a team's atomics in lane order, which makes that ranking stable at the price of one atomic per
+// item. Nothing promises that order, so it is checked, and repaired where it fails.
 #include "gpu/group.cl"
 
 #define TEAMS (GROUP_SIZE / TEAM_SIZE)
 #define COUNTER_ROWS ((TEAMS + 1) / 2)  // two teams share a word, 16 bits each
-#define RANK_WORDS LARGER(TILE, COUNTER_ROWS * BUCKETS)
+#define RANK_WORDS LARGER(TILE, COUNTER_ROWS* BUCKETS)
 #define OWN_BUCKETS ((BUCKETS + GROUP_SIZE - 1) / GROUP_SIZE)
 
 // Where a tile's items, and then their payloads, wait to be picked up in their new order.
@@ -64,22 +63,27 @@ INLINE bool any_tags_descend(local const uint* tags, local GroupMemory* group) {
   return group_any(descends, group);
 }
 
-// Odd-even transposition. Only one team's items can be mixed up, so few rounds are needed.
-INLINE void repair_order(local uint* tags, local GroupMemory* group) {
-  bool swapped;
-  do {
-    swapped = false;
-    EACH(parity, 2) {
+// A round of odd-even transposition. Only one team's items can be mixed up, so few are needed.
+INLINE void swap_neighbours(local uint* tags, uint parity) {
 #pragma unroll 1
-      for (uint at = 2 * me() + parity; at + 1 < TILE; at += 2 * GROUP_SIZE) {
-        const uint left = tags[at], right = tags[at + 1];
-        swapped |= left > right;
-        tags[at] = min(left, right);
-        tags[at + 1] = max(left, right);
-      }
-      sync();
-    }
-  } while (group_any(swapped, group));
+  for (uint at = 2 * me() + parity; at + 1 < TILE; at += 2 * GROUP_SIZE) {
+    const uint left = tags[at], right = tags[at + 1];
+    tags[at] = min(left, right);
+    tags[at + 1] = max(left, right);
+  }
+  sync();
+}
+
+// Packs each bucket with the item's turn among its team's items of that bucket.
+INLINE void take_turns(uint* bucket, local uint* counters, uint shift) {
+  const uint one = 1u << shift;
+  if (team_repeats(bucket[0])) {
+    EACH(i, ITEMS)
+    bucket[i] = pack(bucket[i], low_half(team_add(counters, bucket[i], one) >> shift));
+  } else {
+    EACH(i, ITEMS)
+    bucket[i] = pack(bucket[i], low_half(atomic_add(&counters[bucket[i]], one) >> shift));
+  }
 }
 
 // bucket[i] is that of the item at by_team(i), and is used up. `words` holds the counters at first,
@@ -87,15 +91,11 @@ INLINE void repair_order(local uint* tags, local GroupMemory* group) {
 INLINE void rank_tile(uint* bucket, uint buckets, bool stable, uint* starts, local uint* words,
                       local GroupMemory* group) {
   const uint rows = stable ? COUNTER_ROWS : 1, team = stable ? me() / TEAM_SIZE : 0;
-  const uint one = team % 2 ? pack(1, 0) : 1;
   local uint* own_row = words + team / 2 * BUCKETS;
 
   EACH_OWN_BUCKET(i, buckets) EACH(row, rows) words[row * BUCKETS + own_bucket(i)] = 0;
   sync();
-  EACH(i, ITEMS) {
-    const uint turns = atomic_add(&own_row[bucket[i]], one);
-    bucket[i] = pack(bucket[i], low_half(turns >> team % 2 * 16));
-  }
+  take_turns(bucket, own_row, team % 2 * 16);
   sync();
   scan_counters(words, rows, buckets, starts, group);
   local const ushort* own_starts = (local const ushort*)own_row + team % 2;
@@ -103,5 +103,7 @@ INLINE void rank_tile(uint* bucket, uint buckets, bool stable, uint* starts, loc
   sync();
   EACH(i, ITEMS) words[low_half(bucket[i])] = (bucket[i] & 0xffff0000) | by_team(i);
   sync();
-  if (stable && any_tags_descend(words, group)) repair_order(words, group);
+  for (uint round = 0; stable && any_tags_descend(words, group); ++round) {
+    swap_neighbours(words, round % 2);
+  }
 }

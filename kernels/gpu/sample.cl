@@ -44,8 +44,8 @@ kernel void sample(RADIX_PARAMETERS) {
       EACH_OWN_BUCKET(i, segment.buckets) splitters[own_bucket(i)] = own[i];
     }
     if (radix.plan.whole) continue;
-    mark_owner(REGION(uint, &radix, stretch_owners) + segment.first_stretch,
-               segment.stretches, number);
+    mark_owner(REGION(uint, &radix, stretch_owners) + segment.first_stretch, segment.stretches,
+               number);
     mark_owner(REGION(uint, &radix, part_owners) + segment.first_part, parts_of(&radix, &segment),
                number);
   }

@@ -10,8 +10,9 @@
 #define PREFIXES_PER_PLACE (PREFIXES / TILE)
 #define OWN_BIN_VECTORS (BINS / 4 / GROUP_SIZE)
 
-// Past this many items in one bin, sort_by_digits is quicker.
-#define CROWDED (4 * ITEMS)
+// Past this many items in one bin, or this many rounds of settling ties, sort_by_digits is quicker.
+#define CROWDED (6 * ITEMS)
+#define TIE_ROUNDS 12
 
 INLINE uint bin_of(uint word) { return word >> (32 - BIN_BITS); }
 
@@ -55,24 +56,26 @@ INLINE bool scan_bins(local TileMemory* memory, local GroupMemory* group) {
   return group_any(fullest > CROWDED, group);
 }
 
-// Puts the words in bin order, unless a bin is crowded.
-INLINE bool deal_into_bins(const Tile* tile, local TileMemory* memory, local GroupMemory* group) {
+// Gives each item its prefix, above its turn in its bin.
+INLINE void count_bins(const Tile* tile, uint* dealt, local TileMemory* memory) {
   EACH(i, OWN_BIN_VECTORS) memory->work.bin_vectors[striped(i)] = 0;
   sync();
   const float per_key = scale_for(tile->range, 1);
-  uint dealt[ITEMS];  // a prefix, above the item's turn in its bin and then its place
   EACH(i, ITEMS) {
     const uint prefix = prefix_of(tile, i, per_key, memory);
     dealt[i] = prefix + atomic_inc(&memory->work.bins[bin_of(prefix)]);
   }
   sync();
-  if (scan_bins(memory, group)) return false;
+}
+
+// Puts the words in bin order.
+INLINE void deal_into_bins(uint* dealt, local TileMemory* memory) {
   EACH(i, ITEMS) dealt[i] += memory->work.bins[bin_of(dealt[i])];
   sync();
-  EACH(i, ITEMS) memory->work.words[dealt[i] & ORIGIN_MASK] = (dealt[i] & ~ORIGIN_MASK) | striped(i);
+  EACH(i, ITEMS)
+  memory->work.words[dealt[i] & ORIGIN_MASK] = (dealt[i] & ~ORIGIN_MASK) | striped(i);
   if (me() == 0) EACH(i, ITEMS) memory->work.words[TILE + i] = UINT_MAX;
   sync();
-  return true;
 }
 
 // Sorts a block of words whose first `sorted` are in order, as are the rest; 0 if none are.
@@ -89,7 +92,8 @@ INLINE void order_block(local uint* block, uint sorted) {
 }
 
 // Work-items take blocks of consecutive words, by turns in line and shifted by half a block. One
-// turn of each is enough unless a bin is longer than that half. With an odd ITEMS no banks conflict.
+// turn of each is enough unless a bin is longer than that half. With an odd ITEMS no banks
+// conflict.
 INLINE void order_words(local uint* words, local GroupMemory* group) {
   local uint* in_line = words + me() * ITEMS;
   local uint* shifted = in_line + ITEMS / 2;
@@ -102,8 +106,8 @@ INLINE void order_words(local uint* words, local GroupMemory* group) {
 }
 
 // Neighbours that share a prefix are in input order so far. The few that there are get compared by
-// their whole keys, in odd and even rounds.
-INLINE void settle_ties(const Tile* tile, local TileMemory* memory, local GroupMemory* group) {
+// their whole keys, in odd and even rounds. Returns false if that takes too long.
+INLINE bool settle_ties(const Tile* tile, local TileMemory* memory, local GroupMemory* group) {
   local uint* words = memory->work.words;
   uint ties[(ITEMS + 31) / 32] = {0};
   EACH(i, ITEMS) {
@@ -126,18 +130,24 @@ INLINE void settle_ties(const Tile* tile, local TileMemory* memory, local GroupM
         }
       }
     }
-    if (!group_any(swapped, group) && round > 0) break;
+    const bool settled = !group_any(swapped, group) && round > 0;
+    if (together(settled || round == TIE_ROUNDS)) return settled;
   }
 }
 
-// Returns false, with the staged items as they were, if a bin is crowded.
+// Returns false, with the staged items as they were, if keys are too crowded.
 INLINE bool sort_by_bins(const Tile* tile, local TileMemory* memory, local GroupMemory* group) {
-  const Key width = tile->range.most - tile->range.least;
-  if (SEGMENTED == 0 && width < tile->size / CROWDED) return false;
-  if (!deal_into_bins(tile, memory, group)) return false;
-  order_words(memory->work.words, group);
-  // At two or more prefixes to a key, only equal keys share one.
-  const bool exact = SEGMENTED == 0 && width < tile->size * PREFIXES_PER_PLACE / 2 - 2;
-  if (!exact) settle_ties(tile, memory, group);
-  return true;
+  uint dealt[ITEMS];
+  count_bins(tile, dealt, memory);
+  bool sorted = !scan_bins(memory, group);
+  IF_TOGETHER(sorted) {
+    deal_into_bins(dealt, memory);
+    order_words(memory->work.words, group);
+    // At two or more prefixes to a key, only equal keys share one.
+    const Key width = tile->range.most - tile->range.least;
+    IF_TOGETHER(SEGMENTED || width >= tile->size * PREFIXES_PER_PLACE / 2 - 2) {
+      sorted = settle_ties(tile, memory, group);
+    }
+  }
+  return sorted;
 }

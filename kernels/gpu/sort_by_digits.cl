@@ -1,5 +1,5 @@
 // The sure way to sort a tile, for keys that repeat or cluster: stable passes from the lowest digit
-// up. Here a word is an origin and nothing more.
+// up.
 #include "gpu/tile.cl"
 
 #define DIGIT_BITS popcount((uint)BUCKETS - 1)
@@ -11,42 +11,50 @@ INLINE uint segment_of(uint origin, local const TileMemory* memory) {
   return SEGMENTED ? memory->segment_of[origin] : 0;
 }
 
-INLINE bool out_of_order(const Tile* tile, local const TileMemory* memory,
-                         local GroupMemory* group) {
+// Each work-item looks at a block of consecutive places, and the one before.
+INLINE bool block_descends(const Tile* tile, local const TileMemory* memory) {
+  const uint first = me() * ITEMS;
+  uint left = origin_at(sub_sat(first, 1u), memory);
+  Key left_key = staged_key(tile, left, memory);
   bool descends = false;
-#pragma unroll 2
-  for (uint place = me() + 1; place < tile->size; place += GROUP_SIZE) {
-    const uint left = memory->work.words[place - 1], right = memory->work.words[place];
-    descends |= segment_of(left, memory) == segment_of(right, memory) &&
-                staged_key(tile, left, memory) > staged_key(tile, right, memory);
+  EACH(i, ITEMS) {
+    const uint right = origin_at(first + i, memory);
+    const Key right_key = staged_key(tile, right, memory);
+    descends |= (right < tile->size) & (left_key > right_key) &
+                (segment_of(left, memory) == segment_of(right, memory));
+    left = right;
+    left_key = right_key;
   }
-  return group_any(descends, group);
+  return descends;
 }
 
-// Orders by one digit of the keys, or of the segments' numbers.
-INLINE void order_by_digit(const Tile* tile, bool of_segment, uint shift, local TileMemory* memory,
-                           local GroupMemory* group) {
-  local uint* words = memory->work.words;
-  uint origin[ITEMS], step[ITEMS], starts[OWN_BUCKETS];
+// rank_tile's tags give places before its pass. This trades them for the origins that stood there.
+INLINE void trade_for_origins(uint* origin, local uint* words) {
+  uint earlier_place[ITEMS];
   EACH(i, ITEMS) {
-    origin[i] = words[by_team(i)];
-    const Key number = of_segment ? segment_of(origin[i], memory)
-                                  : staged_key(tile, origin[i], memory) - tile->range.least;
-    step[i] = origin[i] < tile->size ? (number >> shift) % BUCKETS : BUCKETS - 1;
-  }
-  sync();
-  rank_tile(step, BUCKETS, true, starts, words, group);
-
-  // The tags give places before this pass. Trade them for origins.
-  EACH(i, ITEMS) {
-    step[i] = low_half(words[by_team(i)]);
+    earlier_place[i] = low_half(words[by_team(i)]);
     words[by_team(i)] = origin[i];
   }
   sync();
-  EACH(i, ITEMS) origin[i] = words[step[i]];
+  EACH(i, ITEMS) origin[i] = words[earlier_place[i]];
   sync();
   EACH(i, ITEMS) words[by_team(i)] = origin[i];
   sync();
+}
+
+// Orders by one digit of the keys, or of the segments' numbers.
+INLINE void order_by_digit(const Tile* tile, bool of_segment, uint shift, bool in_input_order,
+                           local TileMemory* memory, local GroupMemory* group) {
+  uint origin[ITEMS], digit[ITEMS], starts[OWN_BUCKETS];
+  EACH(i, ITEMS) {
+    origin[i] = origin_at(by_team(i), memory);
+    const Key number = of_segment ? segment_of(origin[i], memory)
+                                  : staged_key(tile, origin[i], memory) - tile->range.least;
+    digit[i] = origin[i] < tile->size ? (number >> shift) % BUCKETS : BUCKETS - 1;
+  }
+  sync();
+  rank_tile(digit, BUCKETS, true, starts, memory->work.words, group);
+  IF_TOGETHER(!in_input_order) trade_for_origins(origin, memory->work.words);
 }
 
 // Passes keep equal keys in input order, so a failed attempt is as good a start as any.
@@ -56,13 +64,15 @@ INLINE void sort_by_digits(const Tile* tile, local TileMemory* memory, local Gro
   const uint bits = KEY_BITS - clz(tile->range.most - tile->range.least);
   const uint segment_passes = SEGMENTED ? divide_up(tree_depth(GROUP_SIZE), DIGIT_BITS) : 0;
   uint lowest = sub_sat(bits, TELLING_DIGITS * DIGIT_BITS), ordered_from = bits;
-  while (ordered_from > 0 && out_of_order(tile, memory, group)) {
+  bool in_input_order = true;
+  while (group_any(ordered_from > 0 && block_descends(tile, memory), group)) {
     const uint key_passes = divide_up(bits - lowest, DIGIT_BITS);
 #pragma unroll 1
-    for (uint pass = 0; pass < key_passes + segment_passes; ++pass) {
+    for (uint pass = 0; together(pass < key_passes + segment_passes); ++pass) {
       const bool of_segment = SEGMENTED && pass >= key_passes;
       const uint shift = of_segment ? (pass - key_passes) * DIGIT_BITS : lowest + pass * DIGIT_BITS;
-      order_by_digit(tile, of_segment, shift, memory, group);
+      order_by_digit(tile, of_segment, shift, in_input_order, memory, group);
+      in_input_order = false;
     }
     ordered_from = lowest;
     lowest = 0;

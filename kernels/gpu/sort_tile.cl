@@ -4,7 +4,12 @@
 
 // Afterwards origin_at gives the sorted order.
 INLINE void sort_tile(const Tile* tile, local TileMemory* memory, local GroupMemory* group) {
-  if (!sort_by_bins(tile, memory, group)) sort_by_digits(tile, memory, group);
+  bool sorted = false;
+  // One digit orders so narrow a range, and its keys would crowd the bins.
+  IF_TOGETHER(SEGMENTED || tile->range.most - tile->range.least >= BUCKETS) {
+    sorted = sort_by_bins(tile, memory, group);
+  }
+  IF_TOGETHER(!sorted) sort_by_digits(tile, memory, group);
 }
 
 // Where striped(i) lies in the arrays. With SEGMENTED, each segment has a shift of its own.
@@ -21,7 +26,8 @@ INLINE void store_sorted(const Tile* tile, const Payload* payload, Arrays target
   EACH(i, ITEMS) origin[i] = origin_at(striped(i), memory);
   EACH(i, ITEMS) {
     const Item item = memory->staged.items[origin[i]];
-    if (origin[i] < tile->size) target.items[place_in_arrays(i, start, segment_shifts, memory)] = item;
+    if (origin[i] < tile->size)
+      target.items[place_in_arrays(i, start, segment_shifts, memory)] = item;
   }
   sync();
   if (!PAYLOAD_BITS) return;

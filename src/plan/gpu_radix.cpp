@@ -30,6 +30,9 @@ constexpr u64 headroom = 3;
 
 u64 divide_up(u64 a, u64 b) { return (a + b - 1) / b; }
 
+// A tile of this size is seldom outgrown by a sampled part, so that none needs halving.
+u64 roomy(u64 part_size) { return part_size * 5 / 2; }
+
 std::string tiles_of(const GpuTiling& tiling) {
   return fmt::format("tiles of {} x {}", tiling.group_size, tiling.items);
 }
@@ -78,10 +81,14 @@ class GpuRadixPlanner {
     final_limit_ = buckets * full_tile * percent("gpu.final_fill", 70) / 100;
 
     // A short array is cut finer, into smaller tiles, to keep the whole device busy.
-    const u64 least_part = std::min(std::max<u64>(tuning_.get("gpu.least_part", 512), 16), full_part);
-    const u64 part = std::clamp(count_ / (resident_ / 2), least_part, full_part);
-    const bool roomy = whole_ && 4 * part <= full_tile / 2;
-    sorting_ = tiles_.sorting(false, roomy ? full_tile / 2 : full_tile);
+    const u64 least_part =
+        std::min(std::max<u64>(tuning_.get("gpu.least_part", 512), 16), full_part);
+    const u64 part = std::clamp(divide_up(count_, resident_ / 2), least_part, full_part);
+    sorting_ = tiles_.sorting();
+    if (whole_ && part < full_part) {
+      sorting_ =
+          tiles_.quick_sorting(std::min(roomy(part), std::max(part * 5 / 4, full_tile * 3 / 4)));
+    }
 
     const u64 long_segments = std::min(sort_.max_segments, count_ / tiles_.sorting(true).tile());
     final_ = {long_segments, part, buckets, sort_.segment_kind <= abi::SEGMENTS_EQUAL};
@@ -115,7 +122,8 @@ class GpuRadixPlanner {
     constants_.at.spare_items = lasting_.take(count_ * sort_.layout.item_bits / 8);
     constants_.at.spare_payloads = lasting_.take(count_ * sort_.layout.payload_bits / 8);
     final_.region = lasting_.take((final_.segments + 1) * sizeof(abi::Segment));
-    for (Stage& level : levels_) level.region = lasting_.take(level.segments * sizeof(abi::Segment));
+    for (Stage& level : levels_)
+      level.region = lasting_.take(level.segments * sizeof(abi::Segment));
     constants_.at.final_segments = final_.region;
   }
 
@@ -154,13 +162,12 @@ class GpuRadixPlanner {
   }
 
   void add_finish_short() {
-    // Each size of tile is a program, so there are few.
-    const u64 full_tile = tiles_.sorting(!whole_).tile();
-    const GpuTiling tiling =
-        tiles_.sorting(!whole_, whole_ && count_ <= full_tile / 2 ? full_tile / 2 : full_tile);
+    const GpuTiling tiling = whole_ ? tiles_.quick_sorting(count_) : tiles_.sorting(true);
+    const u64 full_tile = tiling.tile();
     // A group's last tile is seldom full, so where there is plenty to do each takes several.
-    const Grid shares{.per_group = std::clamp(count_ / (2 * resident_), full_tile / 2, 4 * full_tile),
-                      .extra = std::min(sort_.max_segments / (4 * tiling.group_size), resident_)};
+    const Grid shares{
+        .per_group = std::clamp(count_ / (2 * resident_), full_tile / 2, 4 * full_tile),
+        .extra = std::min(sort_.max_segments / (4 * tiling.group_size), resident_)};
     add("finish_short.cl", "finish_short", tiling, whole_ ? Grid::fixed(1) : shares,
         fmt::format("in local memory, {}", tiles_of(tiling)), !whole_);
   }
@@ -172,35 +179,38 @@ class GpuRadixPlanner {
     add_finish_short();
   }
 
-  void add_sample(const Stage& stage, std::string note) {
-    add("sample.cl", "sample", sorting_, Grid::fixed(std::clamp<u64>(stage.segments, 1, 2 * resident_)),
-        std::move(note));
+  void add_sample(const Stage& stage, u64 parts, std::string note) {
+    const GpuTiling tiling = tiles_.quick_sorting(
+        std::min(parts * constants_.samples_per_part, tiles_.sorting().tile() * 3 / 4));
+    add("sample.cl", "sample", tiling,
+        Grid::fixed(std::clamp<u64>(stage.segments, 1, 4 * resident_)), std::move(note));
   }
 
   void add_level(std::size_t number) {
     const Stage& level = levels_[number];
-    const GpuTiling tiling = tiles_.scatter();
+    const GpuTiling tiling = tiles_.level();
     // Long stretches leave global_count little to do. Counts within one must fit 16 bits.
-    const u64 tiles_per_stretch =
-        std::clamp<u64>(count_ / (tiling.tile() * resident_ * 2), 1,
-                        std::min<u64>(65535 / tiling.tile() + 1, 8));
+    const u64 tiles_per_stretch = std::clamp<u64>(count_ / (tiling.tile() * resident_ * 2), 1,
+                                                  std::min<u64>(65535 / tiling.tile() + 1, 8));
     const u64 stretch = tiles_per_stretch * tiling.tile();
     work_on(level, number + 1, stretch, whole_ && number == 0);
     route_to(number + 1);
     constants_.most_buckets_per_part = 1;
-    constants_.samples_per_part = 64;
+    constants_.samples_per_part = static_cast<u32>(tuning_.get("gpu.level_samples", 32));
 
     const u64 stretches = count_ / stretch + level.segments, row = level.most_buckets + 1;
     ScratchLayout scratch = lasting_;
     constants_.at.stretch_owners = scratch.take(stretches * sizeof(u32));
-    constants_.at.splitters = scratch.take(level.segments * level.most_buckets * sizeof(abi::Splitter));
+    constants_.at.splitters =
+        scratch.take(level.segments * level.most_buckets * sizeof(abi::Splitter));
     constants_.at.tile_table = scratch.take(stretches * tiles_per_stretch * row * 2);
     constants_.at.stretch_table = scratch.take(stretches * row * sizeof(u32));
     constants_.at.positions = scratch.take(stretches * row * sort_.layout.index_bits / 8);
     plan_.scratch_size = std::max(plan_.scratch_size, scratch.size());
 
-    add_sample(level, fmt::format("up to {} buckets, {}{}", level.most_buckets, tiles_of(tiling),
-                                  level.expected ? "" : ", for any segment still too long"));
+    add_sample(level, level.most_buckets,
+               fmt::format("up to {} buckets, {}{}", level.most_buckets, tiles_of(tiling),
+                           level.expected ? "" : ", for any segment still too long"));
     add("level.cl", "count", tiling, grid(level, stretch, level.segments));
     const u64 strips = level.segments * divide_up(level.most_buckets, 4);
     add("level.cl", "global_count", tiling, Grid::fixed(std::clamp<u64>(strips, 1, resident_)));
@@ -209,10 +219,10 @@ class GpuRadixPlanner {
 
   void add_final_stage() {
     const bool alone = whole_ && levels_.empty();
-    const GpuTiling tiling = alone ? sorting_ : tiles_.scatter();
+    const GpuTiling tiling = alone ? sorting_ : tiles_.partition();
     work_on(final_, abi::FINAL_LIST, tiling.tile(), alone);
-    // Parts that have room to spare in their tiles need never be halved.
-    const u64 buckets_per_part = 4 * final_.part_size <= sorting_.tile() ? 1 : 4;
+    const u64 buckets_per_part =
+        roomy(final_.part_size) <= sorting_.tile() ? 1 : tuning_.get("gpu.per_part", 4);
     constants_.most_buckets_per_part = static_cast<u32>(buckets_per_part);
     constants_.samples_per_part = 16;
 
@@ -230,11 +240,16 @@ class GpuRadixPlanner {
     plan_.scratch_size = std::max(plan_.scratch_size, scratch.size());
 
     std::string note = fmt::format("up to {} buckets, {}", final_.most_buckets, tiles_of(tiling));
-    if (!alone) add_sample(final_, std::exchange(note, {}));
+    const u64 usual_size =
+        whole_ && !alone ? levels_.front().part_size : count_ / sort_.max_segments;
+    if (!alone)
+      add_sample(final_, divide_up(usual_size, final_.part_size), std::exchange(note, {}));
     const Grid tiles =
         alone ? Grid{.per_group = tiling.tile()} : grid(final_, tiling.tile(), final_.segments);
-    add("partition.cl", "partition", tiling, tiles, note).program.parameters["SAMPLES_ITSELF"] = alone;
-    add("finish.cl", "finish", sorting_, grid(final_, final_.part_size, alone ? 0 : final_.segments),
+    add("partition.cl", "partition", tiling, tiles, note).program.parameters["SAMPLES_ITSELF"] =
+        alone;
+    add("finish.cl", "finish", sorting_,
+        grid(final_, final_.part_size, alone ? 0 : final_.segments),
         fmt::format("in local memory, {}", tiles_of(sorting_)));
   }
 

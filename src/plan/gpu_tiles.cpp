@@ -8,9 +8,14 @@ namespace {
 
 using u64 = std::uint64_t;
 
-enum Primitives : u64 { portable = 0, sub_groups = 1, ptx = 2 };  // as kernels/gpu/group.cl has them
+enum Primitives : u64 {
+  portable = 0,
+  sub_groups = 1,
+  ptx = 2
+};  // as kernels/gpu/group.cl has them
 
 constexpr u64 smallest_tile = 256;   // holds the smallest sample
+constexpr u64 fewest_items = 5;      // for the sorting networks
 constexpr u64 largest_tile = 16384;  // positions in a tile take 14 bits
 
 u64 items_within(u64 wanted, u64 fitting_tile, u64 group_size) {
@@ -25,11 +30,15 @@ GpuTiles::GpuTiles(const Primitive& sort, const Target& target)
       target_(target),
       staged_bytes_(std::max(sort.layout.item_bits, sort.layout.payload_bits) / 8) {
   // Tables have a row of buckets for each tile, and must stay small beside the data.
-  buckets_ = std::bit_floor(std::clamp<u64>(
-      std::min(tuned("buckets", 512), target.device.local_memory / 64), 16, 2048));
-  while (buckets_ > 16 && (rank_counter_bytes(group_size("scatter_group", 512)) > target.device.local_memory / 2 || buckets_ * 8 > scatter().tile() || buckets_ * 4 > sorting().tile())) {
-    buckets_ /= 2;
-  }
+  buckets_ = std::bit_floor(
+      std::clamp<u64>(std::min(tuned("buckets", 512), target.device.local_memory / 64), 16, 2048));
+  while (buckets_ > 16 && !tiles_suit_buckets()) buckets_ /= 2;
+}
+
+bool GpuTiles::tiles_suit_buckets() const {
+  const u64 widest = std::max({level().group_size, partition().group_size, sorting().group_size});
+  return rank_counter_bytes(widest) <= target_.device.local_memory * 2 / 3 &&
+         buckets_ * 4 <= std::min({level().tile(), partition().tile(), sorting().tile()});
 }
 
 u64 GpuTiles::tuned(const std::string& name, u64 otherwise) const {
@@ -40,11 +49,12 @@ u64 GpuTiles::tuned(const std::string& name, u64 otherwise) const {
 u64 GpuTiles::group_size(const std::string& name, u64 otherwise) const {
   const DeviceFacts& device = target_.device;
   const u64 most = std::min({device.max_group_size, device.local_memory / 96, u64{1024}});
-  return std::bit_floor(std::max<u64>(std::min(tuned(name, device.is_gpu ? otherwise : 32), most), 1));
+  return std::bit_floor(
+      std::max<u64>(std::min(tuned(name, device.is_gpu ? otherwise : 32), most), 1));
 }
 
 u64 GpuTiles::team_size(u64 group_size) const {
-  const u64 wanted = tuned("team_size", target_.device.is_gpu ? 32 : 2);
+  const u64 wanted = tuned("team_size", target_.device.is_gpu ? 32 : 1);
   return std::bit_floor(std::clamp<u64>(wanted, std::max<u64>(group_size / 32, 1), group_size));
 }
 
@@ -70,32 +80,61 @@ u64 GpuTiles::free_local_memory(u64 group_size) const {
 }
 
 // Mirrors ScatterMemory in kernels/gpu/scatter.cl.
-GpuTiling GpuTiles::scatter() const {
+GpuTiling GpuTiles::scattering(const std::string& name, GpuTiling usual) const {
   const Layout& layout = sort_.layout;
-  const u64 group = group_size("scatter_group", 512);
+  const u64 group = group_size(name + "_group", usual.group_size);
   const u64 room = free_local_memory(group) - buckets_ * layout.index_bits / 8;
   const u64 fitting = std::min(room / staged_bytes_, (room - buckets_ * layout.key_bits / 8) / 4);
-  const u64 wanted = tuned("scatter_items", layout.item_bits == 64 ? 10 : 16);
-  return {group, items_within(wanted, fitting, group), tuned("scatter_registers", 64)};
+  return {group, items_within(tuned(name + "_items", usual.items), fitting, group),
+          tuned(name + "_registers", usual.registers)};
+}
+
+// Its writes are runs of a tile's items of one bucket, so a level wants the largest tiles.
+GpuTiling GpuTiles::level() const {
+  return scattering("level", {512, staged_bytes_ == 8 ? 10U : 16U, 64});
+}
+
+GpuTiling GpuTiles::partition() const {
+  return scattering("partition", {256, staged_bytes_ == 8 ? 10U : 16U, 64});
 }
 
 // Mirrors TileMemory in kernels/gpu/tile.cl, and what finish and finish_short add to it.
-GpuTiling GpuTiles::sorting(bool segmented, u64 wanted) const {
-  const u64 group = std::min(group_size("sort_group", 256),
- std::bit_floor(target_.device.local_memory / (sort_.layout.index_bits * 3)));
+GpuTiling GpuTiles::sorting_with(u64 group, u64 most_items, bool segmented) const {
   const u64 index_bytes = sort_.layout.index_bits / 8;
   const u64 room = free_local_memory(group) - 256 - (segmented ? group * (2 + index_bytes) : 0);
   const u64 beside_words = 8 * staged_bytes_ + (segmented ? 16 : 1);  // bits per item
-  const u64 fitting = std::min(8 * room / (beside_words + 8 * index_bytes),
-                               8 * (room - rank_counter_bytes(group)) / beside_words);
-  const u64 most = tuned("sort_items", sort_.layout.payload_bits == 0 ? 23 : 19);
-  const u64 items = items_within(std::min(std::min<u64>(most, 31), (wanted + group - 1) / group | 1), fitting, group);
+  const u64 fitting =
+      std::min(8 * room / (beside_words + 8 * index_bytes),
+               8 * (room - std::min(room, rank_counter_bytes(group))) / beside_words);
+  const u64 items = items_within(std::min<u64>(most_items, 31), fitting, group);
   // Odd, so that work-items' blocks of words start in different banks.
   const u64 odd = std::max((items - 1) | 1, (smallest_tile / group) | 1);
-  return {group, std::max<u64>(odd, 5), tuned("sort_registers", 64)};
+  return {group, odd, tuned("sort_registers", 64)};
+}
+
+GpuTiling GpuTiles::sorting(bool segmented) const {
+  const u64 most_items = tuned("sort_items", sort_.layout.payload_bits == 0 ? 23 : 19);
+  for (u64 group = group_size("sort_group", 256);; group /= 2) {
+    const GpuTiling tiling = sorting_with(group, std::max(most_items, fewest_items), segmented);
+    if (tiling.items >= fewest_items) return tiling;
+  }
+}
+
+// Each size of tile is a program, so there are few.
+GpuTiling GpuTiles::quick_sorting(u64 size) const {
+  const u64 wide = group_size("quick_group", 512);
+  if (tuned("quick_tiles", target_.device.is_gpu) == 0 || wide == 1) return sorting();
+  for (const GpuTiling& tiling :
+       {sorting_with(wide / 2, fewest_items, false), sorting_with(wide, fewest_items, false),
+        sorting_with(wide, 11, false)}) {
+    if (tiling.items >= fewest_items && tiling.tile() >= size) return tiling;
+  }
+  return sorting();
 }
 
 Program GpuTiles::program(const std::string& file, const GpuTiling& tiling, bool segmented) const {
+  // A CPU runs this shape only to test it, and there optimising takes far longer than it saves.
+  const bool quick_build = tuned("quick_build", !target_.device.is_gpu) != 0;
   Program program = sort_.program("gpu/" + file);
   program.parameters.insert({{"GROUP_SIZE", tiling.group_size},
                              {"ITEMS", tiling.items},
@@ -104,8 +143,10 @@ Program GpuTiles::program(const std::string& file, const GpuTiling& tiling, bool
                              {"BINS", bins(tiling)},
                              {"SEGMENTED", segmented},
                              {"PRIMITIVES", primitives(tiling.group_size)},
-                             {"UNROLL", tiling.items <= 32 && tuned("unroll", target_.device.is_gpu) != 0}});
-  if (target_.device.has_ptx) {
+                             {"QUICK_BUILD", quick_build || tiling.items > 32}});
+  if (quick_build) {
+    program.options = "-cl-opt-disable";
+  } else if (target_.device.has_ptx) {
     const u64 most = std::min<u64>(65536 / tiling.group_size, 255);
     program.options = "-cl-nv-verbose -cl-nv-maxrregcount=" +
                       std::to_string(std::clamp<u64>(tiling.registers, 32, most));

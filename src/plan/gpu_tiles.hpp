@@ -22,15 +22,23 @@ class GpuTiles {
 
   // The most that a digit has. One more takes a tile's padding.
   [[nodiscard]] std::uint64_t buckets() const { return buckets_ - 1; }
-  // Of the kernels that move a tile by one digit: count, shuffle and partition.
-  [[nodiscard]] GpuTiling scatter() const;
-  // Of those that sort a tile. Work-items take no more items than a tile of `wanted` needs.
-  [[nodiscard]] GpuTiling sorting(bool segmented = false, std::uint64_t wanted = ~0U) const;
+  // Of count and shuffle_tiles, and of partition.
+  [[nodiscard]] GpuTiling level() const;
+  [[nodiscard]] GpuTiling partition() const;
+  // Of the kernels that sort a tile: the one with the best rate.
+  [[nodiscard]] GpuTiling sorting(bool segmented = false) const;
+  // Where too few tiles fill the device: the one that is soonest done with `size` items. It is
+  // smaller than that only if all are.
+  [[nodiscard]] GpuTiling quick_sorting(std::uint64_t size) const;
 
   [[nodiscard]] Program program(const std::string& file, const GpuTiling& tiling,
                                 bool segmented = false) const;
 
  private:
+  [[nodiscard]] bool tiles_suit_buckets() const;
+  [[nodiscard]] GpuTiling scattering(const std::string& name, GpuTiling usual) const;
+  [[nodiscard]] GpuTiling sorting_with(std::uint64_t group_size, std::uint64_t most_items,
+                                       bool segmented) const;
   [[nodiscard]] std::uint64_t tuned(const std::string& name, std::uint64_t otherwise) const;
   [[nodiscard]] std::uint64_t group_size(const std::string& name, std::uint64_t otherwise) const;
   [[nodiscard]] std::uint64_t team_size(std::uint64_t group_size) const;

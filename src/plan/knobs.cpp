@@ -46,9 +46,9 @@ std::vector<Knob> knobs_of(Shape shape, std::uint64_t large_count) {
   }
   return {bitonic_limit("gpu.bitonic_limit", large_count),
           bitonic_limit("gpu.bitonic_segment_limit", large_count, large_count / 16),
-          {"gpu.scatter_items", {8, 12, 20, 4}, large},
+          {"gpu.level_items", {8, 12, 20, 4}, large},
           {"gpu.sort_items", {15, 11, 27, 7}, large},
-          {"gpu.scatter_group", {256, 1024, 128}, large},
+          {"gpu.level_group", {256, 1024, 128}, large},
           {"gpu.sort_group", {512, 128, 64}, large},
           {"gpu.buckets", {256, 1024, 128}, large}};
 }

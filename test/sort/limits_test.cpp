@@ -25,10 +25,12 @@ TEST_SUITE("small devices") {
 // A CPU is given narrow groups unless it is told otherwise.
 TEST_SUITE("wide groups") {
   TEST_CASE("groups of 64 work-items") {
-    check_under("max_group_size=64,gpu.scatter_group=64,gpu.sort_group=64");
+    check_under("max_group_size=64,gpu.level_group=64,gpu.partition_group=64,gpu.sort_group=64");
   }
   TEST_CASE("groups of 256 work-items and 16 KiB of local memory") {
-    check_under("max_group_size=256,gpu.scatter_group=256,gpu.sort_group=256,local_memory=16384");
+    check_under(
+        "max_group_size=256,gpu.level_group=256,gpu.partition_group=256,gpu.sort_group=256,local_"
+        "memory=16384");
   }
 }
 
