@@ -1,0 +1,97 @@
+"""Turns NumPy's types into the library's keys, so that they order as NumPy has them."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ._native import Type
+
+Order = str | Sequence[str] | None
+
+
+class Key(NamedTuple):
+    type: Type
+    offset: int
+    length: int
+    descending: bool
+    big_endian: bool
+    array: int
+
+
+class Request(NamedTuple):
+    argsort: bool
+    keys: tuple[Key, ...]
+    item_sizes: tuple[int, ...]
+    segment_size: int
+    offset_size: int
+
+
+class Field(NamedTuple):
+    """A part of an item that is compared on its own."""
+
+    dtype: np.dtype[Any]
+    offset: int
+
+
+def _leaves(dtype: np.dtype[Any], offset: int, name: str, asked_for: bool) -> Iterator[Field]:
+    if dtype.names is not None and dtype.fields is not None:
+        for child in dtype.names:
+            child_type, child_offset = dtype.fields[child][:2]
+            yield from _leaves(child_type, offset + child_offset, child, asked_for)
+    elif dtype.subdtype is None:
+        yield Field(dtype, offset)
+    elif asked_for:
+        raise TypeError(f"field {name!r} is an array, which is no key; name others with order=")
+    else:  # as a last resort among ties, NumPy compares its raw bytes
+        yield Field(np.dtype((np.void, dtype.itemsize)), offset)
+
+
+def fields_of(dtype: np.dtype[Any], order: Order) -> list[Field]:
+    """What items compare by, in turn: the fields that order names, and then all the others."""
+    if order is None:
+        return list(_leaves(dtype, 0, "", asked_for=True))
+    if dtype.names is None or dtype.fields is None:
+        raise ValueError("order: the array has no fields")
+    first = [order] if isinstance(order, str) else list(order)
+    for name in first:
+        if name not in dtype.names:
+            raise ValueError(f"order: no field {name!r}; there are {list(dtype.names)}")
+        if first.count(name) > 1:
+            raise ValueError(f"order: field {name!r} is named twice")
+    fields: list[Field] = []
+    for name in first + [name for name in dtype.names if name not in first]:
+        field_type, offset = dtype.fields[name][:2]
+        fields += _leaves(field_type, offset, name, asked_for=name in first)
+    return fields
+
+
+def direct_key(field: Field, array: int, descending: bool) -> Key | None:
+    """The key for a field that the library can compare where it lies."""
+    dtype, offset = field
+    if dtype.kind in "SV":
+        return Key(Type.bytes, offset, dtype.itemsize, descending, False, array)
+    if dtype.kind in "biuf" and dtype.itemsize <= 8:
+        name = "uint8" if dtype.kind == "b" else dtype.name
+        return Key(Type[name], offset, 0, descending, dtype.str[0] == ">", array)
+    return None
+
+
+def encode(values: NDArray[Any], descending: bool) -> NDArray[Any]:
+    """New values, whose fields all have direct keys, that sort in that direction as these do."""
+    kind = values.dtype.kind
+    if kind == "U":
+        return values.astype(values.dtype.newbyteorder(">")).view(f"V{values.itemsize}")
+    if kind in "mM":
+        # NaT is the smallest count, and so already last going down. Less one, it is the largest.
+        counts = values.view(values.dtype.str[0] + "i8")
+        return np.asarray(counts - (0 if descending else 1))
+    if kind == "c" and values.itemsize <= 16:
+        part = values.real.dtype
+        encoded = np.empty(values.shape, [("nans", "u1"), ("real", part), ("imag", part)])
+        nans = 2 * np.isnan(values.real) + np.isnan(values.imag)
+        encoded["nans"] = 3 - nans if descending else nans
+        encoded["real"], encoded["imag"] = values.real, values.imag
+        return encoded
+    raise TypeError(f"{values.dtype} cannot be a key")
