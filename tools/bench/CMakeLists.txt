@@ -6,10 +6,14 @@ find_package(OpenCL REQUIRED)
 find_package(OpenMP REQUIRED COMPONENTS CXX)
 find_package(Threads REQUIRED)
 
-add_executable(cl-sort-bench cell.cpp check.cpp device_arrays.cpp first_call.cpp main.cpp
-                             measure.cpp ours.cpp report.cpp suites.cpp)
-target_link_libraries(cl-sort-bench PRIVATE clsort::clsort CLI11::CLI11 nlohmann_json::nlohmann_json
-                                            OpenCL::OpenCL Threads::Threads)
+add_library(bench_inputs STATIC cell.cpp check.cpp)
+target_include_directories(bench_inputs INTERFACE "${CMAKE_CURRENT_SOURCE_DIR}")
+target_link_libraries(bench_inputs PUBLIC clsort::clsort Threads::Threads)
+
+add_executable(cl-sort-bench device_arrays.cpp first_call.cpp main.cpp measure.cpp ours.cpp
+                             report.cpp suites.cpp)
+target_link_libraries(cl-sort-bench PRIVATE bench_inputs CLI11::CLI11 nlohmann_json::nlohmann_json
+                                            OpenCL::OpenCL)
 target_compile_definitions(cl-sort-bench PRIVATE CL_TARGET_OPENCL_VERSION=120)
 
 # Builds peers/<source>, which defines <name>_peer(), with the libraries that follow.
@@ -48,6 +52,12 @@ if(Boost_FOUND)
 endif()
 
 add_peer(std std.cpp OpenMP::OpenMP_CXX)
+
+add_peer(c c.cpp)
+if(CLSORT_BUILD_FORTRAN)
+  add_peer(fortran fortran.cpp clsort::fortran)
+  target_sources(bench_fortran PRIVATE peers/fortran_calls.f90)
+endif()
 
 list(JOIN peers ", " peer_names)
 message(STATUS "cl-sort-bench's peers: ${peer_names}")

@@ -17,6 +17,7 @@ struct Trial {
   const Input& input;
   HostArrays& result;
   DeviceArrays* device;  // null where the data starts on the host
+  clsort_context* context;
 
   // What a sort of host arrays reads.
   [[nodiscard]] const HostArrays& host_source() const {
@@ -56,7 +57,9 @@ struct Peer {
 };
 
 Peer boost_peer();
+Peer c_peer();
 Peer cub_peer();
+Peer fortran_peer();
 Peer ips4o_peer();
 Peer std_peer();
 Peer vqsort_peer();

@@ -57,8 +57,8 @@ void sort_once(const clsort::context& context, const Cell& cell, const Method& m
   input.generate(cell, method.seed);
   HostArrays result;
   result.make_room(cell);
-  const auto contender =
-      enter_clsort({cell, input, result, nullptr}, context, clsort::algorithm::automatic);
+  const auto contender = enter_clsort({cell, input, result, nullptr, context.get()}, context,
+                                      clsort::algorithm::automatic);
   contender->restore();
   contender->sort();
   check(cell, input, result, true);

@@ -74,7 +74,7 @@ Row Bench::measure(const Cell& cell) {
   result_.make_room(cell);
   std::optional<DeviceArrays> device;
   if (!cell.on_host) device.emplace(context_.queue(), cell, input_);
-  const Trial trial{cell, input_, result_, device ? &*device : nullptr};
+  const Trial trial{cell, input_, result_, device ? &*device : nullptr, context_.get()};
   return {.cell = &cell, .ours = time_variants(trial), .peers = time_peers(trial)};
 }
 
