@@ -114,7 +114,8 @@ contains
 
   subroutine sort_dummies(keys, first, second)
     integer, intent(inout) :: keys(:), first(:)
-    integer, intent(inout), optional :: second(:)
+    ! Without contiguous, gfortran 12 would try to pack it even when it is absent.
+    integer, intent(inout), optional, contiguous :: second(:)
     call sort_by_key(context, keys, first, second)
   end subroutine
 
