@@ -89,7 +89,7 @@ typedef struct {
   Index begin, end, stride;
 } Stretch;
 
-#define PREFETCH_DISTANCE 24
+#define PREFETCH_DISTANCE 48
 
 INLINE Stretch stretch_of(global const Index* order, Span span, Index lane, Index lanes) {
   return (Stretch){order, span.begin + lane, span.begin + span.size, lanes};

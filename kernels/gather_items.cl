@@ -20,8 +20,6 @@ INLINE Index origin_of(Order order, Index i) {
 
 // ---- One work-item: item by item, with accesses at any alignment that may overlap.
 
-#define PREFETCH_DISTANCE 32
-
 #define COPY(Type, size, offset) STORE(Type, size, to + (offset), LOAD(Type, size, from + (offset)))
 
 INLINE void copy_item(Bytes from, global uchar* to, uint size) {
@@ -43,9 +41,10 @@ INLINE void copy_item(Bytes from, global uchar* to, uint size) {
 
 INLINE void gather_alone(Move move, uint size, Order order, Span tile) {
   const ulong end = (ulong)tile.begin + tile.size;
+  const uint distance = size <= 48 ? 128 : 40;  // items that take about as long as a cache miss
   for (ulong i = tile.begin; i < end; ++i) {
-    if (i + PREFETCH_DISTANCE < end) {
-      const Bytes ahead = move.from + (ulong)origin_of(order, i + PREFETCH_DISTANCE) * size;
+    if (i + distance < end) {
+      const Bytes ahead = move.from + (ulong)origin_of(order, i + distance) * size;
       will_read(ahead);
       if (size > 16) will_read(ahead + min(size - 1, 128u));
       if (size > 64) will_read(ahead + 64);

@@ -33,8 +33,9 @@ typedef uint Payload;
 INLINE Key key_of(Item item, struct KeyMap map) {
   Key key = ITEM_BITS > KEY_BITS ? item >> map.shift : item;
   if (!FLOAT_KEY) return (key ^ (Key)map.flip) & (Key)map.mask;
-  // Negative floats order by falling magnitude.
-  key ^= key & (Key)map.sign ? (Key)(map.sign - 1) : 0;
+  // Negative floats order by falling magnitude. A choice here would become a branch on a CPU.
+  const Key sign = key & (Key)map.sign;
+  key ^= sign - (sign != 0);
   key = ((key ^ (Key)map.flip) - (Key)map.rotation) & (Key)map.mask;
   if (!STABLE) return key;
   return key == (Key)map.low_zero ? (Key)map.high_zero : min(key, (Key)map.last);
