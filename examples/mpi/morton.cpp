@@ -23,7 +23,7 @@ std::uint64_t morton_key(const Particle& particle) {
   return key;
 }
 
-int main(int argc, char** argv) {
+int main(int argc, char** argv) try {
   MPI_Init(&argc, &argv);
   int rank = 0;
   int ranks = 0;
@@ -53,4 +53,7 @@ int main(int argc, char** argv) {
                      [](const auto& a, const auto& b) { return morton_key(a) < morton_key(b); });
   MPI_Finalize();
   return in_order && particles.size() == share ? 0 : 1;
+} catch (const std::exception& failure) {
+  std::fprintf(stderr, "%s\n", failure.what());
+  return MPI_Abort(MPI_COMM_WORLD, 1);
 }

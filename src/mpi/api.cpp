@@ -43,7 +43,7 @@ clsort_status clsort_mpi_context_create(MPI_Comm comm, const clsort_context_opti
   return guarded([&] {
     if (context != nullptr) *context = nullptr;
     std::unique_ptr<clsort_mpi_context> made(new clsort_mpi_context{Communicator::duplicate(comm)});
-    made->comm.together([&] { require(context != nullptr, "context: is NULL"); });
+    made->comm.together([&] { required(context, "context"); });
     made->local = open_share_of_node(made->comm, options);
     if (context != nullptr) *context = made.release();
   });
@@ -70,10 +70,9 @@ void clsort_mpi_context_release_memory(clsort_mpi_context* context) {
 clsort_status clsort_mpi_sort(clsort_mpi_context* context, const clsort_request* request,
                               const clsort_mpi_data* data) {
   return guarded([&] {
-    require(context != nullptr, "context: is NULL");
-    const Call call = check_call(context->comm, context->local.get(), request, data);
-    const clsort_mpi_report report =
-        sort_across_ranks(context->comm, context->local.get(), context->kept, call);
+    auto& [comm, local, kept] = required(context, "context");
+    const Call call = check_call(comm, local.get(), request, data);
+    const clsort_mpi_report report = sort_across_ranks(comm, local.get(), kept, call);
     if (data->report != nullptr) *data->report = report;
   });
 }
@@ -82,8 +81,7 @@ clsort_status clsort_mpi_sort(clsort_mpi_context* context, const clsort_request*
 clsort_status clsort_mpi_decline(clsort_mpi_context* context, clsort_status status,
                                  const char* reason) {
   return guarded([&] {
-    require(context != nullptr, "context: is NULL");
-    context->comm.together([&] {
+    required(context, "context").comm.together([&] {
       throw clsort::error(status != CLSORT_OK ? status : CLSORT_INVALID_ARGUMENT,
                           reason != nullptr ? reason : "declined to sort");
     });

@@ -26,7 +26,7 @@ void check_request(clsort_context* local, const clsort_request* given) {
 split::Range addresses(const void* array, std::uint64_t count, std::size_t item_size,
                        const std::string& name) {
   const auto begin = reinterpret_cast<std::uintptr_t>(array);
-  require(array != nullptr || count == 0, name + ": is NULL");
+  require(array != nullptr || count == 0, name + ": it is NULL");
   require(count <= (UINTPTR_MAX - begin) / item_size, name + ": too many items for any array");
   return {begin, begin + count * item_size};
 }
@@ -59,7 +59,7 @@ void check_arrays(const Call& call) {
 Call check_own(clsort_context* local, const clsort_request* request, const clsort_mpi_data* given) {
   check_request(local, request);
   const clsort_mpi_data& data = checked(given, "data");
-  require(data.arrays != nullptr, "arrays: is NULL");
+  required(data.arrays, "arrays");
   if (data.report != nullptr) checked(data.report, "report");
   Call call{request,
             {request->keys, request->key_count},

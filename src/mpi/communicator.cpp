@@ -11,10 +11,10 @@ namespace clsort::mpi {
 namespace {
 
 // MPI's own wait spins, and so would take cores from the ranks that are still sorting.
-void wait_idly(MPI_Request& request) {
+void idle_until_done(MPI_Request request) {
   using namespace std::chrono_literals;
   const auto start = std::chrono::steady_clock::now();
-  for (int done = 0; MPI_Test(&request, &done, MPI_STATUS_IGNORE), done == 0;) {
+  for (int done = 0; MPI_Request_get_status(request, &done, MPI_STATUS_IGNORE), done == 0;) {
     const auto waited = std::chrono::steady_clock::now() - start;
     if (waited < 1ms) {
       std::this_thread::yield();
@@ -89,7 +89,8 @@ void Communicator::agree(const error* failure) const {
   int culprit = failure != nullptr ? rank_ : size_;
   MPI_Request request = MPI_REQUEST_NULL;
   MPI_Iallreduce(MPI_IN_PLACE, &culprit, 1, MPI_INT, MPI_MIN, comm_, &request);
-  wait_idly(request);
+  idle_until_done(request);
+  MPI_Wait(&request, MPI_STATUS_IGNORE);
   if (culprit == size_) return;
 
   // Of a fixed size, so that no rank has to allocate between the two collectives.

@@ -10,10 +10,16 @@ inline void require(bool holds, const std::string& otherwise) {
   if (!holds) throw error(CLSORT_INVALID_ARGUMENT, otherwise);
 }
 
+template <class Value>
+Value& required(Value* pointer, const std::string& name) {
+  if (pointer == nullptr) throw error(CLSORT_INVALID_ARGUMENT, name + ": it is NULL");
+  return *pointer;
+}
+
 template <class Descriptor>
 const Descriptor& checked(const Descriptor* given, const std::string& name) {
-  require(given != nullptr, name + ": is NULL");
-  require(given->size >= sizeof(Descriptor), name + ".size: must be the sizeof of its struct");
+  require(required(given, name).size >= sizeof(Descriptor),
+          name + ".size: must be the sizeof of its struct");
   return *given;
 }
 

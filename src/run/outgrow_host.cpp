@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cstring>
-#include <ranges>
+#include <numeric>
 #include <vector>
 
 #include "run/operands.hpp"
@@ -92,7 +92,14 @@ void HostWork::find_starts(const split::Order& order, split::Arrays sorted,
         start = end + 1;
         end = std::min(data.count, end + step);
       }
-      start = *std::ranges::partition_point(std::views::iota(start, end), is_below);
+      while (start < end) {
+        const std::uint64_t middle = std::midpoint(start, end);
+        if (is_below(middle)) {
+          start = middle + 1;
+        } else {
+          end = middle;
+        }
+      }
       store_number(data.starts, request.index_size, key, start);
     }
   });

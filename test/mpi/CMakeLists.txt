@@ -28,6 +28,8 @@ target_link_libraries(mpi_test PRIVATE clsort::mpi clsort_test_support ${CMAKE_D
 foreach(ranks 1 2 3 8)
   clsort_add_mpi_test(mpi.ranks_${ranks} ${ranks} mpi_test)
 endforeach()
+# One rank compiles the kernels, rather than each of eight.
+set_tests_properties(mpi.ranks_2 mpi.ranks_3 mpi.ranks_8 PROPERTIES DEPENDS mpi.ranks_1)
 clsort_add_mpi_test(mpi.large_messages 2 mpi_test
   ARGUMENTS --no-skip "--test-case=*2 GiB" LABELS slow)
 

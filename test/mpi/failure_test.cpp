@@ -66,7 +66,7 @@ TEST_CASE("a wrong argument on one rank is the same error on all") {
   check_refused(on_last_rank("segments"), [](auto& asked, auto&) { asked.segment_size = 4; });
   check_refused(on_last_rank("keys[0]"), [](auto& asked, auto&) { asked.record_size = 4; });
   check_refused(on_last_rank("payloads"), [](auto&, auto& given) { given.payloads.clear(); });
-  check_refused(on_last_rank("arrays[0].destination: is NULL"),
+  check_refused(on_last_rank("arrays[0].destination: it is NULL"),
                 [](auto&, auto& given) { given.keys.destination = nullptr; });
   check_refused(on_last_rank("arrays[0].destination: overlaps arrays[1]"),
                 [](auto&, auto& given) { given.payloads[0] = given.keys; });

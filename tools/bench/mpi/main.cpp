@@ -52,8 +52,9 @@ void check(const Team& team, const std::vector<Pair>& input, const std::vector<P
   MPI_Allreduce(MPI_IN_PLACE, &imbalance, 1, MPI_UINT64_T, MPI_SUM, team.comm);
 
   Pair last{};
-  if (team.rank > 0)
+  if (team.rank > 0) {
     MPI_Recv(&last, 2, MPI_UINT64_T, team.rank - 1, 0, team.comm, MPI_STATUS_IGNORE);
+  }
   const bool follows = result.empty() || !before(result.front(), last);
   if (!result.empty()) last = result.back();
   if (team.rank + 1 < team.size) MPI_Send(&last, 2, MPI_UINT64_T, team.rank + 1, 0, team.comm);

@@ -50,7 +50,7 @@ inline void sample_sort(MPI_Comm comm, std::vector<Pair>& pairs, std::vector<Pai
   std::vector<int> receive_starts(ranks);
   MPI_Alltoall(send_counts.data(), 1, MPI_INT, receive_counts.data(), 1, MPI_INT, comm);
   std::exclusive_scan(receive_counts.begin(), receive_counts.end(), receive_starts.begin(), 0);
-  result.resize(static_cast<std::size_t>(receive_starts.back() + receive_counts.back()));
+  result.resize(std::accumulate(receive_counts.begin(), receive_counts.end(), std::size_t{0}));
 
   MPI_Datatype pair = MPI_DATATYPE_NULL;
   MPI_Type_contiguous(2, MPI_UINT64_T, &pair);
