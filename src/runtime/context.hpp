@@ -43,7 +43,7 @@ class Context {
 
   // The part of the target's tuning that came from the caller rather than from the cache folder.
   [[nodiscard]] const planning::Tuning& given_tuning() const { return given_tuning_; }
-  // How many threads may copy on the host at once.
+  // How many threads may copy or compile on the host at once.
   [[nodiscard]] std::uint32_t host_threads() const { return host_threads_; }
 
   // What saved tuning is filed under: the device, its driver and the shape.

@@ -1,10 +1,13 @@
 #include "runtime/programs.hpp"
 
+#include <algorithm>
+#include <set>
 #include <string_view>
 #include <utility>
 
 #include "runtime/kernel_source.hpp"
 #include "runtime/stopwatch.hpp"
+#include "runtime/threads.hpp"
 
 namespace clsort::runtime {
 namespace {
@@ -44,7 +47,7 @@ Programs::Entry& Programs::entry_for(const planning::Program& wanted) {
 const cl::Program& Programs::get(const planning::Program& wanted) {
   Entry& entry = entry_for(wanted);
   const std::scoped_lock lock(entry.mutex);
-  if (entry.program() != nullptr) return entry.program;
+  if (entry.built) return entry.program;
 
   const Stopwatch stopwatch;
   const std::string source = expanded_source(wanted.file);
@@ -58,7 +61,21 @@ const cl::Program& Programs::get(const planning::Program& wanted) {
   }
   log_(cached ? CLSORT_LOG_DEBUG : CLSORT_LOG_INFO, "{} {} in {:.1f} ms: {}",
        cached ? "loaded cached" : "compiled", wanted.file, stopwatch.milliseconds(), options);
+  entry.built = true;
   return entry.program;
+}
+
+void Programs::build_all(std::span<const planning::Step> steps, std::size_t most_threads) {
+  std::set<planning::Program> distinct;
+  for (const planning::Step& step : steps) {
+    if (!entry_for(step.program).built) distinct.insert(step.program);
+  }
+  if (distinct.empty()) return;
+  const std::vector missing(distinct.begin(), distinct.end());
+  std::atomic<std::size_t> taken = 0;
+  on_threads(std::min(missing.size(), most_threads), [&](std::size_t /*thread*/) {
+    for (std::size_t next = taken++; next < missing.size(); next = taken++) get(missing[next]);
+  });
 }
 
 cl::Program Programs::load(const std::string& key, const std::string& options) const {

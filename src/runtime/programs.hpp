@@ -1,9 +1,11 @@
 // A context's compiled programs: from memory, else from the cache folder, else from source.
 #pragma once
 
+#include <atomic>
 #include <map>
 #include <mutex>
 #include <optional>
+#include <span>
 #include <string>
 
 #include "plan/plan.hpp"
@@ -20,6 +22,9 @@ class Programs {
 
   const cl::Program& get(const planning::Program& wanted);
 
+  // Builds those of the steps' programs that are not yet in memory, on up to so many threads.
+  void build_all(std::span<const planning::Step> steps, std::size_t most_threads);
+
   // Stores the program on disk if it was compiled from source. Best done after its first launch:
   // PoCL generates its code only then, and puts what it has into the binary.
   void save(const planning::Program& wanted);
@@ -27,6 +32,7 @@ class Programs {
  private:
   struct Entry {
     std::mutex mutex;
+    std::atomic<bool> built = false;
     cl::Program program;
     std::optional<std::string> unsaved_key;
   };
