@@ -2,6 +2,12 @@ if(NOT TARGET cl-sort)
   return()
 endif()
 
+clsort_test_executable(cl_sort_test SOURCES available_memory_test.cpp npy_test.cpp LIBRARIES clsort_tool)
+clsort_add_test(cl-sort.parts COMMAND cl_sort_test)
+
+add_library(cl_sort_faults MODULE faults.c)
+target_link_libraries(cl_sort_faults PRIVATE ${CMAKE_DL_LIBS})
+
 find_package(Python QUIET COMPONENTS Interpreter)
 execute_process(COMMAND "${Python_EXECUTABLE}" -c "import numpy, pytest"
   RESULT_VARIABLE missing OUTPUT_QUIET ERROR_QUIET)
@@ -15,6 +21,6 @@ foreach(test_file IN LISTS test_files)
   string(REGEX REPLACE ".*/test_(.*)\\.py" "cl-sort.\\1" name "${test_file}")
   clsort_add_test(${name}
     COMMAND "${Python_EXECUTABLE}" -B -m pytest -q -rs -p no:cacheprovider "${test_file}"
-    ENVIRONMENT "CL_SORT=$<TARGET_FILE:cl-sort>")
+    ENVIRONMENT "CL_SORT=$<TARGET_FILE:cl-sort>" "CL_SORT_FAULTS=$<TARGET_FILE:cl_sort_faults>")
 endforeach()
 set_tests_properties(cl-sort.samples PROPERTIES SKIP_REGULAR_EXPRESSION "CLSORT_SAMPLE_DIR is not set")

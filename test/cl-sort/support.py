@@ -1,5 +1,6 @@
 """What the tests of cl-sort share."""
 
+import io
 import os
 import shlex
 import shutil
@@ -10,10 +11,14 @@ from typing import Any
 import numpy as np
 import pytest
 
-TOOL = os.path.abspath(os.environ.get("CL_SORT") or shutil.which("cl-sort") or "cl-sort")
+TOOL = os.path.abspath(
+    os.environ.get("CL_SORT") or shutil.which("cl-sort") or "cl-sort"
+)
 
 # The small limit is a fraction of every test's data, so it takes several passes of merging.
-in_and_out_of_memory = pytest.mark.parametrize("memory", ["", "-S 16K"], ids=["memory", "disk"])
+in_and_out_of_memory = pytest.mark.parametrize(
+    "memory", ["", "-S 16K"], ids=["memory", "disk"]
+)
 
 
 def command(arguments: str) -> list[str]:
@@ -33,7 +38,9 @@ def cl_sort(arguments: str, **how: Any) -> bytes:
 
 
 def files() -> dict[str, bytes]:
-    return {str(path): path.read_bytes() for path in Path().rglob("*") if path.is_file()}
+    return {
+        str(path): path.read_bytes() for path in Path().rglob("*") if path.is_file()
+    }
 
 
 def refused(arguments: str, **how: Any) -> str:
@@ -63,6 +70,12 @@ def stable_order(keys: np.ndarray, descending: bool = False) -> np.ndarray:
 def rows(array: np.ndarray) -> np.ndarray:
     """The bytes of each item, padding included, which indexing a structured array drops."""
     return np.ascontiguousarray(array).view(np.uint8).reshape(len(array), -1)
+
+
+def saved(array: np.ndarray, version: tuple[int, int] | None = None) -> bytes:
+    file = io.BytesIO()
+    np.lib.format.write_array(file, array, version)
+    return file.getvalue()
 
 
 def assert_saved(path: str, expected: np.ndarray) -> None:

@@ -13,3 +13,4 @@ target_link_libraries(clsort_tool
 add_executable(cl-sort main.cpp)
 target_link_libraries(cl-sort PRIVATE clsort_tool)
 install(TARGETS cl-sort)
+install(FILES cl-sort.1 DESTINATION "${CMAKE_INSTALL_MANDIR}/man1")

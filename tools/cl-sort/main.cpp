@@ -1,4 +1,7 @@
 // cl-sort: sorts .npy and raw binary files of any size.
+#include <fcntl.h>
+#include <unistd.h>
+
 #include <clsort/clsort.hpp>
 #include <csignal>
 #include <cstdio>
@@ -13,6 +16,14 @@
 namespace {
 
 using namespace clsort::tool;
+
+// Else a file would take a closed one's number, and the log with it. Using these still fails.
+void occupy_standard_descriptors() {
+  for (const int descriptor : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    if (fcntl(descriptor, F_GETFD) < 0)
+      open("/dev/null", descriptor == STDIN_FILENO ? O_WRONLY : O_RDONLY);
+  }
+}
 
 int act(const Options& options) {
   using enum Options::Action;
@@ -40,6 +51,7 @@ int act(const Options& options) {
 
 int main(int argc, char** argv) {
   try {
+    occupy_standard_descriptors();
     handle_signals();
     const auto options = parse_options(argc, argv);
     const int status = options ? act(*options) : 0;

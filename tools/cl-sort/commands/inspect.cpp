@@ -19,7 +19,7 @@ struct KeysOfFile {
       : workspace(options.memory, options.temp_dir, ""),
         input(options.input, workspace),
         layout(layout_of_input(input, options)) {
-    keep_only_keys(layout);
+    layout.keep_only_keys();
     job = job_of(layout, options);
     for (const Array& array : layout.arrays) {
       job.sources.push_back(source_of(array, job.count, input, workspace));

@@ -37,7 +37,7 @@ class Command {
         destinations_(destinations_of(options)),
         workspace_(options.memory, options.temp_dir, destinations_[0].folder) {
     layouts_.push_back(layout_of_input(inputs_.emplace_back(options.input, workspace_), options));
-    if (options.argsort) keep_only_keys(layouts_[0]);
+    if (options.argsort) layouts_[0].keep_only_keys();
     for (const Companion& companion : options.companions) {
       layouts_.push_back(layout_of_companion(inputs_.emplace_back(companion.input, workspace_),
                                              layouts_[0].count, options));

@@ -2,6 +2,8 @@
 
 #include <fmt/ranges.h>
 
+#include <algorithm>
+
 #include "format/npy_layout.hpp"
 #include "format/raw_layout.hpp"
 #include "format/recognise.hpp"
@@ -33,6 +35,21 @@ Array array_of_indices(const NpyHeader& header, const Layout& ordered) {
 }
 
 }  // namespace
+
+void Layout::keep_only_keys() {
+  std::vector<Array> kept;
+  for (Key& key : keys) {
+    Array array = arrays[key.array];
+    if (array.transposed && !axis) {
+      array = {array.offset + key.field.offset * count, npy->element_size};
+      key.field.offset = 0;
+    }
+    const auto found = std::ranges::find(kept, array.offset, &Array::offset);
+    key.array = static_cast<std::size_t>(found - kept.begin());
+    if (found == kept.end()) kept.push_back(array);
+  }
+  arrays = kept;
+}
 
 std::string Layout::item_name(std::uint64_t item) const {
   if (!axis) return fmt::format("item {}", item);

@@ -30,6 +30,8 @@ struct Layout {
   std::optional<NpyHeader> npy{};
   std::optional<std::size_t> axis{};  // set if each line along it is a segment
 
+  // Leaves out the arrays, and the columns of a table stored column by column, that hold no key.
+  void keep_only_keys();
   // How a message names an item: "item 7", or "element [2, 7]" along an axis.
   [[nodiscard]] std::string item_name(std::uint64_t item) const;
 };

@@ -91,13 +91,15 @@ void Output::flush() const {
   if (fsync(file_.descriptor()) != 0) fail_call(destination_.name, "flush to disk");
 }
 
+bool Output::link_as(const std::string& path) const {
+  const std::string nameless = fmt::format("/proc/self/fd/{}", file_.descriptor());
+  return linkat(AT_FDCWD, nameless.c_str(), AT_FDCWD, path.c_str(), AT_SYMLINK_FOLLOW) == 0;
+}
+
 void Output::give_temporary_name() {
   if (temporary_name_) return;
-  const std::string nameless = fmt::format("/proc/self/fd/{}", file_.descriptor());
   const std::string temporary = random_name_in(destination_.folder);
-  if (linkat(AT_FDCWD, nameless.c_str(), AT_FDCWD, temporary.c_str(), AT_SYMLINK_FOLLOW) != 0) {
-    fail_call(destination_.name, "create");
-  }
+  if (!link_as(temporary)) fail_call(destination_.name, "create");
   temporary_name_.emplace(temporary);
 }
 
@@ -140,6 +142,11 @@ void Output::commit(std::deque<Output>& outputs) {
   for (const Output* output : files) output->flush();
 
   const auto held = hold_signals();
+  // Linking never replaces a file, so it serves only for a new one.
+  if (files.size() == 1 && !files[0]->temporary_name_ &&
+      files[0]->link_as(files[0]->destination_.path)) {
+    return flush_names();
+  }
   for (Output* output : files) output->give_temporary_name();
   try {
     if (files.size() > 1) {

@@ -26,6 +26,7 @@ class Output {
   File open_file();
   void take_permissions(const struct stat& original) const;
   void flush() const;
+  [[nodiscard]] bool link_as(const std::string& path) const;
   void give_temporary_name();
   void keep_original();
   void put_in_place();

@@ -4,6 +4,7 @@
 
 #include "io/progress.hpp"
 #include "sort/batch.hpp"
+#include "sort/extract.hpp"
 #include "sort/runs.hpp"
 #include "sort/strategy.hpp"
 
@@ -57,7 +58,11 @@ void sort(const Job& job, const Resources& resources) {
   if (job.count == 0) return;
   const Items items(job);
   const Strategy strategy = choose_strategy(items, resources);
-  if (strategy.way == Strategy::Way::in_runs) return sort_in_runs(items, strategy, resources);
+  if (strategy.way == Strategy::Way::in_runs) {
+    if (is_worth_extracting(job))
+      return sort(with_keys_extracted(job, resources.workspace), resources);
+    return sort_in_runs(items, strategy, resources);
+  }
   const std::uint64_t size = job.count * stored_size(job.sources);
   Progress progress("sorting", size, size + job.count * stored_size(items.targets()));
   (strategy.way == Strategy::Way::at_once ? sort_at_once : sort_in_batches)(

@@ -39,9 +39,10 @@ void choose_merges(Strategy& strategy, const Items& items, std::uint64_t count,
     const double root = std::pow(static_cast<double>(runs), 1.0 / strategy.merges);
     strategy.fan_in = std::max<std::uint64_t>(static_cast<std::uint64_t>(std::ceil(root)), 2);
     const std::uint64_t samples = count / split::stride_for(capacity, strategy.fan_in);
+    // A pass before the last holds the samples of both the runs that it reads and those it writes.
+    const std::uint64_t held = samples * sample_size * std::min(strategy.merges, 2U);
     if (strategy.fan_in == 2) return;
-    if (piece_room / strategy.fan_in >= shortest_piece && samples * sample_size <= sample_memory)
-      return;
+    if (piece_room / strategy.fan_in >= shortest_piece && held <= sample_memory) return;
   }
 }
 
