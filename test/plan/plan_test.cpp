@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "plan/knobs.hpp"
 #include "plan/request.hpp"
 
 namespace clsort::planning {
@@ -46,6 +47,22 @@ TEST_CASE("radix scratch is one copy of the data plus a tenth and 1 MiB") {
         INFO(target.device.name, ", ", count, " items of ", item, " bytes");
         CHECK(make_plan(request, target).scratch_size <= count * item * 11 / 10 + mib);
       }
+    }
+  }
+}
+
+TEST_CASE("every knob that the tuner tries changes a plan") {
+  for (const Target& untuned : {large_gpu, server}) {
+    for (const Knob& knob : knobs_of(untuned.shape, 32 * mib)) {
+      bool changes = false;
+      for (const std::uint64_t value : knob.candidates) {
+        Target tuned = untuned;
+        tuned.tuning.values[knob.name] = value;
+        for (const Request& request : knob.workloads) {
+          changes |= make_plan(request, tuned).steps != make_plan(request, untuned).steps;
+        }
+      }
+      CHECK_MESSAGE(changes, knob.name);
     }
   }
 }

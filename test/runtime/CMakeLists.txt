@@ -7,7 +7,7 @@ target_link_libraries(clsort_spy PUBLIC clsort OpenCL::OpenCL Threads::Threads $
 add_executable(sort_once sort_once.cpp)
 target_link_libraries(sort_once PRIVATE clsort_spy)
 
-set(topics cache context device_arguments faults host_arguments overhead queues tuning)
+set(topics cache context device_arguments faults host_arguments interface overhead queues tuning)
 list(TRANSFORM topics APPEND _test.cpp OUTPUT_VARIABLE sources)
 clsort_test_executable(runtime_test SOURCES fixtures.cpp ${sources} LIBRARIES clsort_spy)
 add_dependencies(runtime_test sort_once)
