@@ -11,14 +11,10 @@ from typing import Any
 import numpy as np
 import pytest
 
-TOOL = os.path.abspath(
-    os.environ.get("CL_SORT") or shutil.which("cl-sort") or "cl-sort"
-)
+TOOL = os.path.abspath(os.environ.get("CL_SORT") or shutil.which("cl-sort") or "cl-sort")
 
 # The small limit is a fraction of every test's data, so it takes several passes of merging.
-in_and_out_of_memory = pytest.mark.parametrize(
-    "memory", ["", "-S 16K"], ids=["memory", "disk"]
-)
+in_and_out_of_memory = pytest.mark.parametrize("memory", ["", "-S 16K"], ids=["memory", "disk"])
 
 
 def command(arguments: str) -> list[str]:
@@ -38,9 +34,7 @@ def cl_sort(arguments: str, **how: Any) -> bytes:
 
 
 def files() -> dict[str, bytes]:
-    return {
-        str(path): path.read_bytes() for path in Path().rglob("*") if path.is_file()
-    }
+    return {str(path): path.read_bytes() for path in Path().rglob("*") if path.is_file()}
 
 
 def refused(arguments: str, **how: Any) -> str:

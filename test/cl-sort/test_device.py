@@ -7,15 +7,12 @@ from pathlib import Path
 from support import cl_sort
 
 MANUALS = [
-    Path(__file__).parents[2] / name
-    for name in ["docs/cl-sort.md", "tools/cl-sort/cl-sort.1"]
+    Path(__file__).parents[2] / name for name in ["docs/cl-sort.md", "tools/cl-sort/cl-sort.1"]
 ]
 
 
 def test_listed_devices_can_be_chosen() -> None:
-    chosen = re.search(
-        r"^\* (\d+): (.+?) \(", cl_sort("--list-devices").decode(), re.MULTILINE
-    )
+    chosen = re.search(r"^\* (\d+): (.+?) \(", cl_sort("--list-devices").decode(), re.MULTILINE)
     assert chosen
     for device in chosen.groups():
         assert cl_sort(f"- -t uint8 --device '{device}'", input=b"cab") == b"abc"
@@ -45,6 +42,4 @@ def test_the_manuals_have_every_option() -> None:
     options = set(re.findall(r"--[a-z-]+", cl_sort("--help").decode()))
     assert len(options) > 25
     for manual in MANUALS:
-        assert options <= set(
-            re.findall(r"--[a-z-]+", manual.read_text().replace("\\-", "-"))
-        )
+        assert options <= set(re.findall(r"--[a-z-]+", manual.read_text().replace("\\-", "-")))

@@ -16,7 +16,27 @@ from support import (
 )
 
 COUNT = 3001
-TYPES = "? i1 >u2 <i4 >i8 <u8 f2 >f4 f8 c8 >c16 g G M8[ns] >m8[s] S3 S21 U2 >U5".split()
+TYPES = [
+    "?",
+    "i1",
+    ">u2",
+    "<i4",
+    ">i8",
+    "<u8",
+    "f2",
+    ">f4",
+    "f8",
+    "c8",
+    ">c16",
+    "g",
+    "G",
+    "M8[ns]",
+    ">m8[s]",
+    "S3",
+    "S21",
+    "U2",
+    ">U5",
+]
 
 
 def values(code: str, shape: int | tuple[int, ...] = COUNT) -> np.ndarray:
@@ -24,15 +44,10 @@ def values(code: str, shape: int | tuple[int, ...] = COUNT) -> np.ndarray:
     random = np.random.default_rng(1)
     kind = np.dtype(code).kind
     if kind in "SU":
-        letters = ["a", "b", "\0", "\x7f"] + (
-            ["é", "\uffff", "\U0001f600"] if kind == "U" else []
-        )
+        letters = ["a", "b", "\0", "\x7f"] + (["é", "\uffff", "\U0001f600"] if kind == "U" else [])
         picks = random.integers(len(letters), size=(500, 21))
         pool = np.array(
-            [
-                "".join(letters[i] for i in pick[: n % 22])
-                for n, pick in enumerate(picks)
-            ]
+            ["".join(letters[i] for i in pick[: n % 22]) for n, pick in enumerate(picks)]
         )
     elif kind in "fc":
         odd = [0.0, -0.0, np.inf, -np.inf, np.nan, -np.nan]
@@ -40,9 +55,7 @@ def values(code: str, shape: int | tuple[int, ...] = COUNT) -> np.ndarray:
         if kind == "c":
             pool = random.choice(pool, (2000, 2)).view("c16")[:, 0]
     else:
-        pool = np.array(
-            [0, 0, -1, -(2**63), 2**63 - 1, *random.integers(-(2**62), 2**62, 200)]
-        )
+        pool = np.array([0, 0, -1, -(2**63), 2**63 - 1, *random.integers(-(2**62), 2**62, 200)])
     return random.choice(pool, shape).astype(code)
 
 
@@ -76,9 +89,7 @@ def catalogue() -> np.ndarray:
         ("vector", "<i4", (3,)),
         ("时间", "M8[s]"),
     ]
-    padded = np.dtype(
-        [*fields, (("a title", "name"), "U3"), ("it's:desc", "u1")], align=True
-    )
+    padded = np.dtype([*fields, (("a title", "name"), "U3"), ("it's:desc", "u1")], align=True)
     table = np.frombuffer(
         bytearray(np.random.default_rng(3).bytes(COUNT * padded.itemsize)), padded
     )
@@ -104,18 +115,13 @@ def test_fields_are_found_by_name_and_whole_records_move(memory: str) -> None:
         '-k "it\'s:desc"': [table["it's:desc"]],
     }.items():
         order = np.lexsort(least_first)
-        assert (
-            cl_sort(f"a.npy {keys} {memory}")[-table.nbytes :]
-            == rows(table)[order].tobytes()
-        )
+        assert cl_sort(f"a.npy {keys} {memory}")[-table.nbytes :] == rows(table)[order].tobytes()
         cl_sort(f"a.npy {keys} {memory} --argsort -o order.npy")
         assert_saved("order.npy", order)
 
 
 def test_without_a_key_all_fields_count_in_turn() -> None:
-    table = np.rec.fromarrays(
-        [numbered((COUNT,)) // 20, values("S3"), values("f8")[::-1]]
-    )
+    table = np.rec.fromarrays([numbered((COUNT,)) // 20, values("S3"), values("f8")[::-1]])
     assert cl_sort("-", input=saved(table)) == saved(np.sort(table, kind="stable"))
 
 
@@ -129,10 +135,7 @@ def test_header_and_trailer_are_kept(version: tuple[int, int]) -> None:
 
 @pytest.mark.parametrize("padding", [0, 1, 5000])
 def test_any_padding_and_python_2_spelling(padding: int) -> None:
-    text = (
-        b"{'shape':(100L,),\"descr\":[(u'a','<i8')],'fortran_order':False}"
-        + b" " * padding
-    )
+    text = b"{'shape':(100L,),\"descr\":[(u'a','<i8')],'fortran_order':False}" + b" " * padding
     header = b"\x93NUMPY\1\0" + len(text).to_bytes(2, "little") + text
     keys = numbered((100,))
     Path("a").write_bytes(header + keys.tobytes())
@@ -142,12 +145,8 @@ def test_any_padding_and_python_2_spelling(padding: int) -> None:
 
 @in_and_out_of_memory
 @pytest.mark.parametrize("order", "CF")
-@pytest.mark.parametrize(
-    "shape", [(900, 5), (150, 41), (200, 3, 4), (50, 7, 6)], ids=str
-)
-def test_a_column_moves_whole_rows(
-    shape: tuple[int, ...], order: str, memory: str
-) -> None:
+@pytest.mark.parametrize("shape", [(900, 5), (150, 41), (200, 3, 4), (50, 7, 6)], ids=str)
+def test_a_column_moves_whole_rows(shape: tuple[int, ...], order: str, memory: str) -> None:
     table = numbered(shape, order)
     np.save("a.npy", table)
     flat = table.reshape(len(table), -1)
@@ -176,15 +175,11 @@ def test_an_axis_sorts_each_line(
     cl_sort(f"sorted.npy {how} --check")
     cl_sort(f"a.npy {how} --argsort -o order.npy")
     assert_saved("order.npy", np.argsort(array, axis, kind="stable"))
-    assert (
-        cl_sort(f"a.npy {how} --permute order.npy") == Path("sorted.npy").read_bytes()
-    )
+    assert cl_sort(f"a.npy {how} --permute order.npy") == Path("sorted.npy").read_bytes()
 
 
 def test_an_axis_with_fields() -> None:
-    array = np.rec.fromarrays(
-        [numbered((30, 20)) // 10, numbered((30, 20))[::-1]], names="a,b"
-    )
+    array = np.rec.fromarrays([numbered((30, 20)) // 10, numbered((30, 20))[::-1]], names="a,b")
     expected = np.take_along_axis(array, np.argsort(array["a"], 0, kind="stable"), 0)
     assert cl_sort("- --axis 0 -k a", input=saved(array)) == saved(expected)
 
@@ -194,10 +189,7 @@ def test_check_names_the_element(order: str) -> None:
     array = np.sort(numbered((4, 5, 6)), 1).copy(order)
     array[2, 3, 4] = -99
     message = run("- --axis 1 --check", input=saved(array)).stderr.decode()
-    assert (
-        f"element [2, 3, 4] is out of order: (-99) follows ({array[2, 2, 4]})"
-        in message
-    )
+    assert f"element [2, 3, 4] is out of order: (-99) follows ({array[2, 2, 4]})" in message
 
 
 @pytest.mark.parametrize(
@@ -209,14 +201,10 @@ def test_check_names_the_element(order: str) -> None:
         ((3, 0), "--axis 1", (3, 0)),
     ],
 )
-def test_empty_and_single_arrays(
-    shape: tuple[int, ...], how: str, order_shape: tuple[int]
-) -> None:
+def test_empty_and_single_arrays(shape: tuple[int, ...], how: str, order_shape: tuple[int]) -> None:
     content = saved(np.full(shape, 7))
     assert cl_sort(f"- {how}", input=content) == content
-    assert cl_sort(f"- {how} --argsort", input=content) == saved(
-        np.zeros(order_shape, "<i8")
-    )
+    assert cl_sort(f"- {how} --argsort", input=content) == saved(np.zeros(order_shape, "<i8"))
     cl_sort(f"- {how} --check", input=content)
 
 

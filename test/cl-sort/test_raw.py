@@ -32,9 +32,7 @@ def tied_keys(path: str = "keys") -> np.ndarray:
 
 @in_and_out_of_memory
 @pytest.mark.parametrize(("endian", "mark"), [("little", "<"), ("big", ">")])
-def test_records_between_a_header_and_a_trailer(
-    endian: str, mark: str, memory: str
-) -> None:
+def test_records_between_a_header_and_a_trailer(endian: str, mark: str, memory: str) -> None:
     records = random_records(13)
     records[:, 1:3] %= 2
     major, minor = (
@@ -45,9 +43,7 @@ def test_records_between_a_header_and_a_trailer(
     order = by_minor[stable_order(major[by_minor, 0])]
     Path("a").write_bytes(b"start" + records.tobytes() + b"the end")
     how = f"--header 5 --count {COUNT} --record-size 13 -k i16@1 -k f32@9:desc --endian {endian}"
-    assert (
-        cl_sort(f"a {how} {memory}") == b"start" + records[order].tobytes() + b"the end"
-    )
+    assert cl_sort(f"a {how} {memory}") == b"start" + records[order].tobytes() + b"the end"
     assert cl_sort(f"a {how} {memory} --argsort") == order.tobytes()
 
 
@@ -117,18 +113,12 @@ def test_columns_follow_even_into_a_pipe(memory: str) -> None:
 
     def content(order: np.ndarray) -> bytes:
         return (
-            b"x"
-            + before[order].tobytes()
-            + keys[order].tobytes()
-            + b"gap"
-            + after[order].tobytes()
+            b"x" + before[order].tobytes() + keys[order].tobytes() + b"gap" + after[order].tobytes()
         )
 
     columns = f"--column i16@{12 * COUNT + 4} --column f64@1"
     how = f"-t u32 --header {8 * COUNT + 1} --count {COUNT} {columns} {memory}"
-    assert cl_sort(f"- {how}", input=content(np.arange(COUNT))) == content(
-        stable_order(keys)
-    )
+    assert cl_sort(f"- {how}", input=content(np.arange(COUNT))) == content(stable_order(keys))
 
 
 @in_and_out_of_memory
@@ -136,9 +126,7 @@ def test_columns_follow_even_into_a_pipe(memory: str) -> None:
 def test_a_saved_order_permutes_other_files(name: str, memory: str) -> None:
     order = stable_order(tied_keys())
     cl_sort(f"keys -t u32 --argsort -o {name}")
-    assert Path(name).read_bytes() == (
-        saved(order) if name.endswith(".npy") else order.tobytes()
-    )
+    assert Path(name).read_bytes() == (saved(order) if name.endswith(".npy") else order.tobytes())
     records, table = random_records(7), random_records(24).view("<u8")
     np.save("a.npy", table)
     how = f"--record-size 7 --permute {name} --with a.npy a.npy {memory}"
@@ -152,9 +140,7 @@ def test_check_names_the_first_item_out_of_order(place: int) -> None:
     keys[[place, -1]] = 0
     done = run("- -t u32 --check", input=keys.tobytes())
     assert (done.returncode, done.stdout) == (1, b"")
-    assert (
-        f"item {place} is out of order: (0) follows ({place})" in done.stderr.decode()
-    )
+    assert f"item {place} is out of order: (0) follows ({place})" in done.stderr.decode()
 
 
 def test_check_accepts_ties_in_any_order() -> None:
@@ -194,14 +180,10 @@ def test_explain_sorts_nothing() -> None:
 def peak_memory(arguments: str) -> int:
     # From a small parent, since a child's peak starts at its parent's.
     measure = "import os, sys; print(os.wait4(os.spawnv(1, sys.argv[1], sys.argv[1:]), 0)[2][2])"
-    return 1024 * int(
-        subprocess.check_output([sys.executable, "-c", measure, *command(arguments)])
-    )
+    return 1024 * int(subprocess.check_output([sys.executable, "-c", measure, *command(arguments)]))
 
 
-@pytest.mark.parametrize(
-    "how", ["-t u64", "-t u64 --argsort", "--record-size 32 -k u64@8"]
-)
+@pytest.mark.parametrize("how", ["-t u64", "-t u64 --argsort", "--record-size 32 -k u64@8"])
 def test_memory_stays_within_the_limit(how: str) -> None:
     limit = 24 << 20
     keys = np.random.default_rng(4).integers(0, 2**64, 10 << 20, np.uint64)

@@ -41,14 +41,8 @@ def restore() -> None:
 
 
 def with_faults(**settings: int) -> dict[str, str]:
-    named = {
-        f"FAULT_{name.upper()}": str(int(value)) for name, value in settings.items()
-    }
-    return (
-        os.environ
-        | named
-        | {"LD_PRELOAD": FAULTS, "ASAN_OPTIONS": "verify_asan_link_order=0"}
-    )
+    named = {f"FAULT_{name.upper()}": str(int(value)) for name, value in settings.items()}
+    return os.environ | named | {"LD_PRELOAD": FAULTS, "ASAN_OPTIONS": "verify_asan_link_order=0"}
 
 
 def calls_of(arguments: str, plain: bool = False) -> list[str]:
@@ -70,9 +64,7 @@ def recover() -> None:
 
 @needs_faults
 @pytest.mark.parametrize("plain", [False, True], ids=["links", "no-links"])
-@pytest.mark.parametrize(
-    "fault", [0, signal.SIGTERM, signal.SIGKILL], ids=["full", "term", "kill"]
-)
+@pytest.mark.parametrize("fault", [0, signal.SIGTERM, signal.SIGKILL], ids=["full", "term", "kill"])
 def test_a_fault_at_any_call_leaves_all_old_or_all_new(fault: int, plain: bool) -> None:
     calls = calls_of(BOTH_IN_PLACE, plain)
     assert files() == AFTER
@@ -130,16 +122,12 @@ def test_a_limit_on_file_size_is_an_error() -> None:
 
 def test_a_full_device_is_an_error_and_replaces_nothing() -> None:
     with open("/dev/full", "wb") as full:
-        assert "No space left" in refused(
-            "keys -t u32 --with values values", stdout=full
-        )
+        assert "No space left" in refused("keys -t u32 --with values values", stdout=full)
         assert "No space left" in refused("keys -t u32 --preview 3", stdout=full)
 
 
 @contextmanager
-def stalled(
-    arguments: str, **how: Any
-) -> Iterator[tuple[subprocess.Popen[bytes], IO[bytes]]]:
+def stalled(arguments: str, **how: Any) -> Iterator[tuple[subprocess.Popen[bytes], IO[bytes]]]:
     """A sort that is held halfway, since nothing reads the rest of its standard output."""
     with subprocess.Popen(command(arguments), stdout=subprocess.PIPE, **how) as process:
         assert process.stdout is not None
@@ -185,17 +173,13 @@ def test_an_input_that_grows_meanwhile_is_not_replaced() -> None:
 
 def temporary_folders(arguments: str, tmpdir: str) -> set[str]:
     with stalled(arguments, env=os.environ | {"TMPDIR": tmpdir}) as (process, output):
-        opened = [
-            os.readlink(link) for link in Path(f"/proc/{process.pid}/fd").iterdir()
-        ]
+        opened = [os.readlink(link) for link in Path(f"/proc/{process.pid}/fd").iterdir()]
         output.read()
     return {os.path.dirname(path) for path in opened if path.endswith("(deleted)")}
 
 
 def is_in_memory(folder: str) -> bool:
-    return (
-        subprocess.check_output(["stat", "-f", "-c", "%T", folder]).strip() == b"tmpfs"
-    )
+    return subprocess.check_output(["stat", "-f", "-c", "%T", folder]).strip() == b"tmpfs"
 
 
 def test_where_temporary_files_go() -> None:
@@ -206,10 +190,7 @@ def test_where_temporary_files_go() -> None:
     assert temporary_folders("keys -t u32 -S 2M", tmpdir) >= {tmpdir}
     in_memory = os.environ | {"TMPDIR": "/dev/shm"}
     explained = "keys -t u32 -S 2M --explain"
-    assert (
-        f" in {beside},"
-        in cl_sort(f"{explained} -o {beside}/out", env=in_memory).decode()
-    )
+    assert f" in {beside}," in cl_sort(f"{explained} -o {beside}/out", env=in_memory).decode()
     assert "/tmp," in cl_sort(explained, env=in_memory).decode()
 
 
@@ -227,9 +208,7 @@ def test_permissions_and_group_are_kept() -> None:
 
 def test_an_access_list_is_kept() -> None:
     entries = [(1, 6, -1), (2, 4, 4321), (4, 0, -1), (16, 4, -1), (32, 0, -1)]
-    acl = struct.pack("<I", 2) + b"".join(
-        struct.pack("<HHi", *entry) for entry in entries
-    )
+    acl = struct.pack("<I", 2) + b"".join(struct.pack("<HHi", *entry) for entry in entries)
     try:
         os.setxattr("keys", "system.posix_acl_access", acl)
     except OSError:

@@ -19,9 +19,7 @@ CZ = 1350232
 BY_CZ = f"galaxies.ff --header {CZ} --count {GALAXY_COUNT} --type f64"
 
 
-@pytest.fixture(
-    params=[*product(["auto", "bitonic", "radix"], ["memory", "disk"])], ids="-".join
-)
+@pytest.fixture(params=[*product(["auto", "bitonic", "radix"], ["memory", "disk"])], ids="-".join)
 def sort(request: pytest.FixtureRequest) -> Sort:
     """Runs a command whose first word names a sample; on disk, with a third of its size."""
     algorithm, home = request.param
@@ -52,9 +50,7 @@ def test_particles_by_x(sort: Sort) -> None:
 
 def test_order_of_galaxies(sort: Sort) -> None:
     sort(f"{BY_CZ} --argsort -o by-cz.u64")
-    expected = np.argsort(
-        column(np.fromfile("galaxies.ff", np.uint8), CZ), kind="stable"
-    )
+    expected = np.argsort(column(np.fromfile("galaxies.ff", np.uint8), CZ), kind="stable")
     assert np.array_equal(np.fromfile("by-cz.u64", "<i8"), expected)
 
 
@@ -85,7 +81,4 @@ def test_fortran_order_by_a_column(sort: Sort) -> None:
 def test_nans_behind_an_old_header(sort: Sort) -> None:
     sort("nans-old-header.npy -o sorted.npy")
     assert_saved("sorted.npy", np.sort(np.load("nans-old-header.npy"), kind="stable"))
-    assert (
-        Path("sorted.npy").read_bytes()[:80]
-        == Path("nans-old-header.npy").read_bytes()[:80]
-    )
+    assert Path("sorted.npy").read_bytes()[:80] == Path("nans-old-header.npy").read_bytes()[:80]

@@ -16,6 +16,10 @@ target_link_libraries(cl-sort-bench PRIVATE bench_inputs CLI11::CLI11 nlohmann_j
                                             OpenCL::OpenCL)
 target_compile_definitions(cl-sort-bench PRIVATE CL_TARGET_OPENCL_VERSION=120)
 
+add_executable(one-kernel one_kernel.c)
+target_link_libraries(one-kernel PRIVATE OpenCL::OpenCL)
+target_compile_definitions(one-kernel PRIVATE CL_TARGET_OPENCL_VERSION=120)
+
 # Builds peers/<source>, which defines <name>_peer(), with the libraries that follow.
 macro(add_peer name source)
   add_library(bench_${name} STATIC peers/${source})

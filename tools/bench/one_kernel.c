@@ -1,0 +1,62 @@
+/* The least that an OpenCL program can do: open a device, and run one kernel whose binary is cached
+ * in the file that its argument names. commands.py times cl-sort's start beside it. */
+#include <CL/cl.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+static unsigned char binary[1 << 24];
+
+static void require(int holds, const char* step) {
+  if (holds) return;
+  fprintf(stderr, "one-kernel: cannot %s\n", step);
+  exit(1);
+}
+
+static cl_device_id first_device(cl_device_type type) {
+  cl_platform_id platforms[16];
+  cl_uint count = 0;
+  clGetPlatformIDs(16, platforms, &count);
+  cl_device_id device = NULL;
+  for (cl_uint i = 0; i < count && i < 16 && device == NULL; ++i) {
+    clGetDeviceIDs(platforms[i], type, 1, &device, NULL);
+  }
+  return device;
+}
+
+static void save(cl_program program, const char* path) {
+  size_t size = 0;
+  unsigned char* bytes = binary;
+  clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof size, &size, NULL);
+  require(size <= sizeof binary, "hold the binary");
+  clGetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof bytes, &bytes, NULL);
+  FILE* file = fopen(path, "wb");
+  require(file != NULL && fwrite(binary, size, 1, file) == 1 && fclose(file) == 0, "save it");
+}
+
+int main(int argc, char** argv) {
+  require(argc == 2, "run without the name of a cache file");
+  cl_device_id device = first_device(CL_DEVICE_TYPE_GPU);
+  if (device == NULL) device = first_device(CL_DEVICE_TYPE_ALL);
+  cl_context context = clCreateContext(NULL, 1, &device, NULL, NULL, NULL);
+  cl_command_queue queue = clCreateCommandQueue(context, device, 0, NULL);
+
+  const char* source = "kernel void add(global int* number) { ++*number; }";
+  const unsigned char* bytes = binary;
+  FILE* cached = fopen(argv[1], "rb");
+  const size_t size = cached != NULL ? fread(binary, 1, sizeof binary, cached) : 0;
+  cl_program program =
+      size > 0 ? clCreateProgramWithBinary(context, 1, &device, &size, &bytes, NULL, NULL)
+               : clCreateProgramWithSource(context, 1, &source, NULL, NULL);
+  require(clBuildProgram(program, 1, &device, "", NULL, NULL) == CL_SUCCESS, "build");
+
+  int number = 1;
+  const size_t one = 1;
+  cl_mem buffer = clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, sizeof number, &number, NULL);
+  cl_kernel kernel = clCreateKernel(program, "add", NULL);
+  clSetKernelArg(kernel, 0, sizeof buffer, &buffer);
+  clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &one, &one, 0, NULL, NULL);
+  clEnqueueReadBuffer(queue, buffer, CL_TRUE, 0, sizeof number, &number, 0, NULL, NULL);
+  require(number == 2, "run the kernel");
+  if (size == 0) save(program, argv[1]);
+  return 0;
+}
