@@ -1,107 +1,127 @@
 // A digit that follows the keys.
 //
-// A key's place in a range [low, high] is scaled to a 32-bit fraction, whose top bits name its
-// bucket. Keys outside the range go to two outer buckets. Where a sample shows skew, the fraction
-// first passes through curves: monotone, piecewise linear maps that stretch the crowded parts.
+// Where a sample is spread evenly, the digit is plain: a key's place in the sample's range, scaled.
+// Elsewhere the sample's quantiles cut the keys into PIECES pieces. The top of the digit is then
+// the key's piece, and the rest its place in that piece. A frequent key gets a piece to itself.
+#include "cpu/rank.cl"
 #include "cpu/worker.cl"
 
 typedef struct Digit Digit;
 
-INLINE uint buckets_of(Digit digit) { return (1 << digit.bits) + OUTER_BUCKETS; }
+// A slope scales offsets from 0 to `span` to fractions: offset >> drop, times a factor.
+enum { FRACTION_BITS = 25, DROP_BITS = 6 };
 
-INLINE Digit plain_digit(const Worker* worker, Range range, Index size) {
-  Digit digit = {.low = range.low, .high = range.high};
-  digit.drop = max(bit_width(range.high - range.low), 26u) - 26;
-  digit.scale = UINT_MAX / ((uint)((range.high - range.low) >> digit.drop) + 1);
-  digit.bits = clamp(bit_width((size - 1) / worker->plan.bucket_size), (uint)LEAST_DIGIT_BITS,
-                     worker->plan.most_digit_bits);
-  return digit;
+INLINE uint slope_for(Key span) {
+  const uint drop = max(bit_width(span), 18u) - 18;
+  return (1 << FRACTION_BITS) / ((uint)(span >> drop) + 1) << DROP_BITS | drop;
 }
 
-INLINE Words fractions_of(Digit digit, Keys keys) {
-  return CONVERT(Words, (keys - (Key)digit.low) >> digit.drop) * digit.scale;
+INLINE Words scaled(Keys offsets, Words slopes, uint bits) {
+  const Keys drops = CONVERT(Keys, slopes & ((1 << DROP_BITS) - 1));
+  return CONVERT(Words, offsets >> drops) * (slopes >> DROP_BITS) >> (FRACTION_BITS - bits);
 }
 
-// A curve has an entry for each cell of fractions: where the cell starts, above how wide it is.
-INLINE Words bend(global const uint* curve, uint bits, Words fractions) {
-  const Words entries = look_up(curve, fractions >> (32 - bits));
-  return (entries & 0xffff0000) + (entries & 0xffff) * (fractions << bits >> 16);
+INLINE Words plain_digits(const Digit* digit, Keys keys) {
+  const Keys inside = min(max(keys, (Keys)((Key)digit->low)), (Keys)((Key)digit->high));
+  return scaled(inside - (Key)digit->low, digit->slopes[0], digit->bits);
 }
 
-INLINE Words digits_of(Digit digit, global const uint* curves, Keys keys) {
-  Words fractions = fractions_of(digit, keys);
-  for (uint i = 0; i < digit.curve_count; ++i) {
-    fractions = bend(curves + (i << CURVE_BITS), digit.curve_bits, fractions);
+INLINE Keys first_keys(const Digit* digit, Words pieces) {
+  const Words low = look_up(digit->low_halves, pieces);
+#if KEY_BITS == 32
+  return low;
+#else
+  const Words high = look_up(digit->high_halves, pieces);
+  Keys keys;
+  keys.lo = JOIN(as_ulong, HALF_LANES)(ZIP_LOW(Words, low, high));
+  keys.hi = JOIN(as_ulong, HALF_LANES)(ZIP_HIGH(Words, low, high));
+  return keys;
+#endif
+}
+
+INLINE Words piecewise_digits(const Digit* digit, Keys keys) {
+  Words pieces = 0;
+#pragma unroll
+  for (uint step = PIECES / 2; step > 0; step /= 2) {
+    pieces = CONVERT(Flags, keys >= first_keys(digit, pieces + step)) ? pieces + step : pieces;
   }
-  Words digits = (fractions >> (32 - digit.bits)) + 1;
-  digits = CONVERT(Flags, keys < (Key)digit.low) ? (Words)(0) : digits;
-  return CONVERT(Flags, keys > (Key)digit.high) ? (Words)(buckets_of(digit) - 1) : digits;
+  const uint bits = digit->bits - PIECE_BITS;
+  return pieces << bits |
+         scaled(keys - first_keys(digit, pieces), look_up(digit->slopes, pieces), bits);
 }
 
-// In 256ths, with straight lines between the powers of two.
-INLINE uint rough_log2(uint value) { return (as_uint((float)value) >> 15) - (127 << 8); }
-
-// Counts the samples in each cell. Returns the mean logarithm of the count in a sample's cell:
-// the bits, in 256ths, that a pass by these cells would leave to be sorted.
-INLINE uint count_cells(local uint* cells, uint bits, local const uint* fractions, uint count) {
-  for (uint i = 0; i < 1 << bits; ++i) cells[i] = 0;
-  for (uint i = 0; i < count; ++i) ++cells[fractions[i] >> (32 - bits)];
-  uint sum = 0;
-  for (uint i = 0; i < 1 << bits; ++i) sum += cells[i] * rough_log2(cells[i] | 1);
-  return sum / count;
+INLINE Words digits_of(const Digit* digit, Keys keys) {
+  return digit->is_plain ? plain_digits(digit, keys) : piecewise_digits(digit, keys);
 }
 
-// Gives each cell a width that follows its count. An empty cell may yet hold keys, so gets a
-// little.
-INLINE void draw_curve(global uint* curve, uint bits, local const uint* cells, uint count) {
-  const uint per_weight = 0xffff0000 / (4 * count + (1 << bits));
-  uint weight = 0, start = 0;
-  for (uint i = 0; i < 1 << bits; ++i) {
-    weight += 4 * cells[i] + 1;
-    const uint end = weight * per_weight >> 16;
-    curve[i] = start << 16 | (end - start);
-    start = end;
-  }
+// Whether the digit alone shows that all keys in the bucket are equal.
+INLINE bool holds_one_key(const Digit* digit, uint bucket) {
+  const uint bits = digit->bits - PIECE_BITS;
+  const uint slope = digit->slopes[bucket >> bits];
+  return !digit->is_plain && slope >> DROP_BITS >= 1 << (FRACTION_BITS - bits);
 }
 
-INLINE Digit sampled_digit(const Worker* worker, Input input, global uint* curves) {
-  const uint count =
-      clamp(input.size / 1024, (Index)256, (Index)worker->plan.most_samples) & -LANES;
-  local Item* samples = LOCAL(Item, items);
-  // One from a random place in each stretch, so that no period in the keys can mislead.
+// Leaves `count` keys in sample.sorted: one from a random place in each stretch of the input.
+INLINE void draw_sample(const Worker* worker, Input input, uint count) {
+  local Key* drawn = LOCAL(sample.drawn);
   const ulong stretch = input.size / count;
-  for (uint i = 0, random = 1; i < count; ++i) {
+  uint random = worker->seed + input.begin + input.size;
+  PLAIN_LOOP for (uint i = 0; i < count; ++i) {
     random = random * 1664525 + 1013904223;
-    samples[i] =
-        input.items[stretch ? i * stretch + ((random >> 16) * stretch >> 16) : i % input.size];
+    drawn[i] = key_at(worker, input, i * stretch + ((random >> 8) * stretch >> 24));
   }
-  Keys lows = KEY_MAX, highs = 0;
-  for (uint i = 0; i < count; i += LANES) {
-    const Keys keys = keys_of(LOAD(local, Items, samples + i), worker->sort.map);
-    lows = min(lows, keys);
-    highs = max(highs, keys);
-  }
-  Digit digit = plain_digit(worker, range_of_lanes(lows, highs), input.size);
+  rank_keys(drawn, count, LOCAL(sample.ranks));
+  PLAIN_LOOP for (uint i = 0; i < count; ++i) LOCAL(sample.sorted)[LOCAL(sample.ranks)[i]] = drawn[i];
+}
 
-  local uint* fractions = LOCAL(uint, samples);
-  for (uint i = 0; i < count; i += LANES) {
-    const Keys keys = keys_of(LOAD(local, Items, samples + i), worker->sort.map);
-    STORE(local, Words, fractions + i, fractions_of(digit, keys));
+// Whether no 16 neighbours crowd into a quarter of their share of the range.
+INLINE bool is_even(local const Key* sorted, uint count) {
+  const uint window = 16;
+  const Key least_span = (sorted[count - 1] - sorted[0]) / count * (window / 4);
+  bool even = count > window;
+  PLAIN_LOOP for (uint i = window; i < count; i += window / 4) {
+    even &= sorted[i] - sorted[i - window] > least_span;
   }
-  local uint* cells = LOCAL(uint, cells);
-  const uint bits = digit.curve_bits = min(bit_width(count) - 3, (uint)CURVE_BITS);
-  const uint least_gain = 160;
-  uint left = count_cells(cells, bits, fractions, count);
-  while (digit.curve_count < MOST_CURVES && left > rough_log2(count >> bits) + least_gain) {
-    global uint* curve = curves + (digit.curve_count << CURVE_BITS);
-    draw_curve(curve, bits, cells, count);
-    for (uint i = 0; i < count; i += LANES) {
-      STORE(local, Words, fractions + i, bend(curve, bits, LOAD(local, Words, fractions + i)));
-    }
-    const uint before = left;
-    left = count_cells(cells, bits, fractions, count);
-    if (left + least_gain > before) break;
-    ++digit.curve_count;
+  return even;
+}
+
+INLINE void draw_plain(Digit* digit, local const Key* sorted, uint count) {
+  // The keys reach a little further than the sample does.
+  const Key margin = (sorted[count - 1] - sorted[0]) / count * 2;
+  digit->low = sub_sat(sorted[0], margin);
+  digit->high = add_sat(sorted[count - 1], margin);
+  digit->slopes[0] = slope_for(digit->high - digit->low);
+}
+
+// The outer pieces hold the keys below and above the sample. Where quantiles tie, each piece starts
+// one key after the last, which leaves the frequent key alone.
+INLINE void draw_pieces(Digit* digit, local const Key* sorted, uint count) {
+  Key first = 0;
+  PLAIN_LOOP for (uint piece = 0; piece < PIECES; ++piece) {
+    const Key quantile = piece < PIECES - 2 ? sorted[piece * count / (PIECES - 2)]
+                                            : add_sat(sorted[count - 1], (Key)1);
+    const Key next = max(quantile, add_sat(first, (Key)1));
+    const Key last = piece == PIECES - 1 || first == KEY_MAX ? KEY_MAX : next - 1;
+    digit->low_halves[piece] = first;
+    digit->high_halves[piece] = (ulong)first >> 32;
+    digit->slopes[piece] = slope_for(last - first);
+    first = next;
+  }
+}
+
+// The input has more than LANES items. If they are not all equal, the digit parts some of them.
+INLINE Digit sampled_digit(const Worker* worker, Input input) {
+  const uint wanted = clamp(input.size / 1024, (Index)128, (Index)MOST_SAMPLES);
+  const uint count = min((Index)wanted, input.size);
+  draw_sample(worker, input, count);
+  local const Key* sorted = LOCAL(sample.sorted);
+  Digit digit = {clamp(bit_width((input.size - 1) / worker->plan.bucket_size), (uint)PIECE_BITS,
+                       worker->plan.most_digit_bits),
+                 is_even(sorted, count)};
+  if (digit.is_plain) {
+    draw_plain(&digit, sorted, count);
+  } else {
+    draw_pieces(&digit, sorted, count);
   }
   return digit;
 }

@@ -1,14 +1,19 @@
-// Items, keys and payloads, LANES at a time. All that depends on the compiler is here.
+// Vectors of LANES numbers. All that depends on the compiler or the processor is here, each thing
+// beside its portable form.
 // Parameters: LANES (8 or 16), and those of keys.cl.
 #include "cpu/layout.h"
 #include "sort.cl"
 
 #if LANES == 16
 #define LANE_NUMBERS ((Words)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15))
+#define HALF_LANES 8
 #define REVERSED sfedcba9876543210
+#define INTERLEAVED s08192a3b4c5d6e7f
 #elif LANES == 8
 #define LANE_NUMBERS ((Words)(0, 1, 2, 3, 4, 5, 6, 7))
+#define HALF_LANES 4
 #define REVERSED s76543210
+#define INTERLEAVED s04152637
 #else
 #error "LANES must be 8 or 16"
 #endif
@@ -25,8 +30,12 @@
 #define Items VECTOR_OF(ITEM_BITS)
 #define Keys VECTOR_OF(KEY_BITS)
 #define Payloads VECTOR_OF(PAYLOAD_BITS)
+#define Indices VECTOR_OF(INDEX_BITS)
 #define Words VECTOR_OF(32)
 #define Flags JOIN(int, LANES)
+
+#define ZIP_LOW(Type, a, b) ((Type)((a).lo, (b).lo)).INTERLEAVED
+#define ZIP_HIGH(Type, a, b) ((Type)((a).hi, (b).hi)).INTERLEAVED
 
 #if defined(__clang__) && (defined(__x86_64__) || defined(__aarch64__))
 // PoCL's library would do these lane by lane.
@@ -42,6 +51,8 @@
 #define STREAM(Type, to, value) __builtin_nontemporal_store(value, (global Type*)(to))
 #define PREFETCH(from) __builtin_prefetch((const void*)(size_t)(from), 0, 2)
 #define END_STREAMS() __atomic_thread_fence(__ATOMIC_SEQ_CST)
+// Left alone, Clang unrolls and vectorises every loop, and takes thrice as long to compile.
+#define PLAIN_LOOP _Pragma("clang loop unroll(disable) vectorize(disable)")
 #else
 #define LOAD(space, Type, from) JOIN(vload, LANES)(0, from)
 #define STORE(space, Type, to, value) JOIN(vstore, LANES)(value, 0, to)
@@ -49,27 +60,46 @@
 #define STREAM(Type, to, value) STORE(global, Type, to, value)
 #define PREFETCH(from)
 #define END_STREAMS()
+#define PLAIN_LOOP _Pragma("unroll 1")
+#endif
+
+#define HAS_AVX512 0
+#define HAS_AVX2 0
+#if defined(__clang__) && defined(__AVX512DQ__) && LANES == 16
+#undef HAS_AVX512
+#define HAS_AVX512 1
+#elif defined(__clang__) && defined(__AVX2__) && LANES == 8
+#undef HAS_AVX2
+#define HAS_AVX2 1
 #endif
 
 // One bit for each lane that is set.
 INLINE uint lane_bits(Flags flags) {
-#if defined(__clang__) && defined(__AVX512DQ__) && LANES == 16
+#if HAS_AVX512
   return __builtin_ia32_cvtd2mask512(flags);
-#elif defined(__clang__) && defined(__AVX__) && LANES == 8
+#elif HAS_AVX2
   return __builtin_ia32_movmskps256(as_float8(flags));
 #else
-  int lanes[LANES];
-  STORE(private, Flags, lanes, flags);
-  uint bits = 0;
-  for (uint i = 0; i < LANES; ++i) bits |= lanes[i] & 1 << i;
-  return bits;
+  const Words bits = JOIN(as_, Words)(flags) & (Words)(1) << LANE_NUMBERS;
+  const uint8 eight = LANES == 8 ? bits.s01234567 : bits.s01234567 | bits.REVERSED.s01234567;
+  const uint4 four = eight.lo | eight.hi;
+  return four.x | four.y | four.z | four.w;
 #endif
 }
 
-INLINE Words look_up(global const uint* table, Words at) {
-#if defined(__clang__) && defined(__AVX512F__) && LANES == 16
-  return as_uint16(
-      __builtin_ia32_gathersiv16si((int16)(0), (const void*)(size_t)table, as_int16(at), -1, 4));
+// Each lane's entry in a table of PIECES.
+INLINE Words look_up(const uint* table, Words at) {
+#if HAS_AVX512
+  return as_uint16(__builtin_ia32_vpermi2vard512(LOAD(private, int16, table), as_int16(at),
+                                                 LOAD(private, int16, table + 16)));
+#elif HAS_AVX2
+  int8 found[4];
+#pragma unroll
+  for (uint i = 0; i < 4; ++i) {
+    found[i] = __builtin_ia32_permvarsi256(LOAD(private, int8, table + 8 * i), as_int8(at));
+  }
+  const int8 odd = as_int8(at << 28), late = as_int8(at << 27);
+  return as_uint8(late ? (odd ? found[3] : found[2]) : (odd ? found[1] : found[0]));
 #else
   uint lanes[LANES];
   STORE(private, Words, lanes, at);
@@ -79,43 +109,10 @@ INLINE Words look_up(global const uint* table, Words at) {
 #endif
 }
 
-// With fewer than LANES left, the last item fills the other lanes.
-INLINE Items load_items(global const Item* from, Index left) {
-  if (left >= LANES) return LOAD(global, Items, from);
-  Item lanes[LANES];
-  for (uint i = 0; i < LANES; ++i) lanes[i] = from[i < left ? i : left - 1];
-  return LOAD(private, Items, lanes);
-}
-
-// key_of, on every lane.
-INLINE Keys keys_of(Items items, struct KeyMap map) {
-  Keys keys = CONVERT(Keys, ITEM_BITS > KEY_BITS ? items >> (Item)map.shift : items);
-  if (!FLOAT_KEY) return (keys ^ (Key)map.flip) & (Key)map.mask;
-  keys = (keys & (Key)map.sign) != 0 ? keys ^ (Key)(map.sign - 1) : keys;
-  keys = ((keys ^ (Key)map.flip) - (Key)map.rotation) & (Key)map.mask;
-  if (!STABLE) return keys;
-  return keys == (Key)map.low_zero ? (Keys)((Key)map.high_zero) : min(keys, (Keys)((Key)map.last));
-}
-
-// The inverse of keys_of, where an item is all key and no two items share one.
-INLINE Items items_of(Keys keys, struct KeyMap map) {
-  if (FLOAT_KEY) keys += (Key)map.rotation;
-  keys ^= (Key)map.flip;
-  if (FLOAT_KEY) keys = (keys & (Key)map.sign) != 0 ? keys ^ (Key)(map.sign - 1) : keys;
-  return CONVERT(Items, keys);
-}
-
-typedef struct {
-  Key low, high;
-} Range;
-
-INLINE Range range_of_lanes(Keys lows, Keys highs) {
-#if LANES == 16
-  lows.lo = min(lows.lo, lows.hi), highs.lo = max(highs.lo, highs.hi);
-#endif
-  lows.s0123 = min(lows.s0123, lows.s4567), highs.s0123 = max(highs.s0123, highs.s4567);
-  lows.s01 = min(lows.s01, lows.s23), highs.s01 = max(highs.s01, highs.s23);
-  return (Range){min(lows.s0, lows.s1), max(highs.s0, highs.s1)};
-}
-
 INLINE uint bit_width(ulong value) { return 64 - clz(value); }
+
+INLINE uint first_lane(uint bits) { return 31 - clz(bits & -bits); }
+
+// Loops over `size` items, at least LANES, end on a vector that overlaps the one before.
+#define FOR_EACH_VECTOR(i, size) \
+  PLAIN_LOOP for (size_t i = 0, next = LANES; next < (size) + LANES; i = min(next, (size_t)(size)-LANES), next += LANES)

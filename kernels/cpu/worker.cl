@@ -1,23 +1,53 @@
-// What a worker, the one work-item of a group, has at hand.
-// Parameters: WORKSPACE_BYTES.
-#include "cpu/vectors.cl"
+// What a worker, the one work-item of a group, has at hand: its local memory and the arrays.
+// Parameters: WORD_ROOM, LINE_ROOM and BUCKET_ROOM, which src/plan/cpu_radix.cpp fits to the device.
+#include "cpu/entries.cl"
 
-#define KERNEL_PARAMETERS SORT_PARAMETERS, struct Constants constants
-#define OPEN_WORKER(worker)                                                                  \
-  local uint16 workspace[WORKSPACE_BYTES / sizeof(uint16)];                                  \
-  const Worker worker##_value = {OPEN_SORT(constants.sort), constants, OPEN(uchar, scratch), \
-                                 (local uchar*)workspace};                                   \
-  const Worker* worker = &worker##_value
+#define ALIGNED __attribute__((aligned(64)))
 
-#define REGION(Type, name) ((global Type*)(worker->scratch + worker->plan.regions.name))
-#define LOCAL(Type, name) ((local Type*)(worker->workspace + worker->plan.workspace.name))
+// Whether a word, the 32 bits that the network sorts, can stand for a whole item.
+#define WORD_IS_KEY (!STABLE && ITEM_BITS <= 32)
+
+// Its three uses take turns. Only `bounds` lasts from one to the next.
+typedef struct {
+  Index bounds[BUCKET_ROOM];
+  union {
+    struct {
+      ALIGNED Key drawn[MOST_SAMPLES], sorted[MOST_SAMPLES];
+      ALIGNED uint ranks[MOST_SAMPLES];
+    } sample;
+    struct {
+      ALIGNED uint digits[CHUNK + 2 * LANES];
+      ALIGNED Entry chunk[CHUNK + 2 * LANES];
+      ALIGNED Entry lines[LINE_ROOM + LINE_ROOM / PIECES];
+      uint slots[BUCKET_ROOM + 1];
+    } pass;
+    struct {
+      ALIGNED Key keys[MOST_RANKED];
+      ALIGNED uint words[WORD_ROOM + LANES];
+      ALIGNED Entry entries[WORD_IS_KEY ? MOST_RANKED : WORD_ROOM];
+      uint unsettled[WORD_IS_KEY ? 1 : WORD_ROOM / 2];
+    } cache;
+  } use;
+} Workspace;
 
 typedef struct {
   Sort sort;
   struct Constants plan;
   global uchar* scratch;
-  local uchar* workspace;
+  local Workspace* workspace;
+  uint seed;
 } Worker;
+
+#define KERNEL_PARAMETERS SORT_PARAMETERS, struct Constants constants
+#define OPEN_WORKER(worker)                                                                  \
+  local Workspace workspace;                                                                 \
+  const Worker worker##_value = {OPEN_SORT(constants.sort), constants, OPEN(uchar, scratch), \
+                                 &workspace, call.serial};                                   \
+  const Worker* worker = &worker##_value
+
+#define LOCAL(name) (worker->workspace->use.name)
+#define REGION(Type, name) ((global Type*)(worker->scratch + worker->plan.regions.name))
+#define PROGRESS ((global struct Progress*)worker->scratch)
 
 typedef struct Bucket Bucket;
 
@@ -26,57 +56,58 @@ enum Place { SOURCE, SPARE, DESTINATION };
 
 INLINE uint place_after(uint place) { return place == SPARE ? DESTINATION : SPARE; }
 
-INLINE Arrays arrays_in(const Worker* worker, uint place) {
-  if (place == SPARE) return (Arrays){REGION(Item, spare_items), REGION(Payload, spare_payloads)};
-  return place == SOURCE ? worker->sort.source : worker->sort.destination;
+INLINE Arrays arrays_in(const Worker* worker, uint place, Index begin) {
+  Arrays all = place == SOURCE ? worker->sort.source : worker->sort.destination;
+  if (place == SPARE) all = (Arrays){REGION(Item, spare_items), REGION(Payload, spare_payloads)};
+  return (Arrays){all.items + begin, all.payloads + begin};
 }
 
+// Buckets above this size are split by all workers together.
+INLINE ulong sharing_limit(const Worker* worker) {
+  const Index size = worker->sort.extent.end - worker->sort.extent.begin;
+  if (!worker->plan.level_count) return size;
+  return max(worker->plan.least_shared, (ulong)(size / worker->plan.most_shared));
+}
+
+// A stretch of items to be read.
 typedef struct {
-  global const Item* items;
-  global const Payload* payloads;
+  Arrays arrays;
   Index begin, size;
   bool payload_is_position;
 } Input;
 
 INLINE Input open_input(const Worker* worker, uint place, Index begin, Index size) {
-  const Arrays arrays = arrays_in(worker, place);
-  return (Input){arrays.items + begin, arrays.payloads + begin, begin, size,
+  return (Input){arrays_in(worker, place, begin), begin, size,
                  place == SOURCE && worker->sort.payload_is_position};
 }
 
-INLINE Payload payload_at(Input input, Index i) {
-  return input.payload_is_position ? input.begin + i : input.payloads[i];
-}
-
-INLINE Payloads payloads_at(Input input, Index i) {
-  if (!input.payload_is_position) return LOAD(global, Payloads, input.payloads + i);
-  return CONVERT(Payloads, LANE_NUMBERS) + (Payload)(input.begin + i);
-}
-
-INLINE Keys keys_at(const Worker* worker, Input input, Index i) {
-  return keys_of(load_items(input.items + i, input.size - i), worker->sort.map);
+INLINE Input open_bucket(const Worker* worker, Bucket bucket) {
+  return open_input(worker, bucket.place, bucket.begin, bucket.size);
 }
 
 // Where the input's items belong.
 INLINE Arrays output_of(const Worker* worker, Input input) {
-  const Arrays all = worker->sort.destination;
-  return (Arrays){all.items + input.begin, all.payloads + input.begin};
+  return arrays_in(worker, DESTINATION, input.begin);
 }
 
-// Delivers items that are in order already.
-INLINE void copy_out(const Worker* worker, Input input) {
-  const Arrays out = output_of(worker, input);
-  const Index whole = input.size / LANES * LANES;
-  if (out.items != input.items) {
-    for (Index i = 0; i < whole; i += LANES) {
-      STORE(global, Items, out.items + i, LOAD(global, Items, input.items + i));
-    }
-    for (Index i = whole; i < input.size; ++i) out.items[i] = input.items[i];
-  }
-  if (PAYLOAD_BITS > 0 && (out.payloads != input.payloads || input.payload_is_position)) {
-    for (Index i = 0; i < whole; i += LANES) {
-      STORE(global, Payloads, out.payloads + i, payloads_at(input, i));
-    }
-    for (Index i = whole; i < input.size; ++i) out.payloads[i] = payload_at(input, i);
-  }
+INLINE Key key_at(const Worker* worker, Input input, size_t i) {
+  return key_of(input.arrays.items[i], worker->sort.map);
+}
+
+INLINE Keys keys_at(const Worker* worker, Input input, size_t i) {
+  return keys_of(LOAD(global, Items, input.arrays.items + i), worker->sort.map);
+}
+
+INLINE Payload payload_at(Input input, size_t i) {
+  if (!PAYLOAD_BITS) return 0;
+  return input.payload_is_position ? input.begin + i : input.arrays.payloads[i];
+}
+
+INLINE Entries entries_at(Input input, size_t i) {
+  Entries some = {LOAD(global, Items, input.arrays.items + i)};
+  if (!PAYLOAD_BITS) return some;
+  some.payloads = input.payload_is_position
+                      ? CONVERT(Payloads, LANE_NUMBERS) + (Payload)(input.begin + i)
+                      : LOAD(global, Payloads, input.arrays.payloads + i);
+  return some;
 }

@@ -1,0 +1,67 @@
+// Items that are in order already, or in reverse order: telling so, and delivering them.
+#include "cpu/worker.cl"
+
+// Falling keys can be reversed, so must not tie if that shows.
+enum Order { UNORDERED = 0, RISING = 1, FALLING = 2 };
+
+// How far ahead of a sweep, in items, memory is asked for.
+#define AHEAD (4096 / sizeof(Item))
+
+INLINE void prefetch_keys(Input input, size_t i) {
+  PREFETCH(input.arrays.items + i + AHEAD);
+  if (sizeof(Items) > 64) PREFETCH(input.arrays.items + i + AHEAD + LANES / 2);
+}
+
+// Of `length` keys from `first`, at least LANES, each against the key after it.
+INLINE uint order_of(const Worker* worker, Input input, size_t first, uint length) {
+  Flags falls = 0, rises = 0;
+  FOR_EACH_VECTOR(i, length) {
+    prefetch_keys(input, first + i);
+    const Keys keys = keys_at(worker, input, first + i);
+    const Keys after = keys_at(worker, input, first + i + 1);
+    falls |= CONVERT(Flags, after < keys);
+    rises |= CONVERT(Flags, STABLE ? after >= keys : after > keys);
+  }
+  return (lane_bits(falls) ? 0 : RISING) | (lane_bits(rises) ? 0 : FALLING);
+}
+
+INLINE void copy_out(const Worker* worker, Input input) {
+  const Arrays out = output_of(worker, input);
+  if (out.items == input.arrays.items &&
+      (PAYLOAD_BITS == 0 || (out.payloads == input.arrays.payloads && !input.payload_is_position))) {
+    return;
+  }
+  size_t i = 0;
+  PLAIN_LOOP for (; i + LANES <= input.size; i += LANES) {
+    prefetch_items(input.arrays, i + AHEAD);
+    write_entries(out, i, entries_at(input, i));
+  }
+  PLAIN_LOOP for (; i < input.size; ++i) {
+    out.items[i] = input.arrays.items[i];
+    if (PAYLOAD_BITS) out.payloads[i] = payload_at(input, i);
+  }
+}
+
+INLINE Entries reversed(Entries some) {
+  return (Entries){some.items.REVERSED, some.payloads.REVERSED};
+}
+
+// Delivers a falling input's items from `first` to `end` and their mirror images, all reversed.
+INLINE void reverse_out(const Worker* worker, Input input, size_t first, size_t end) {
+  const Arrays out = output_of(worker, input);
+  size_t i = first;
+  PLAIN_LOOP for (; i + LANES <= end; i += LANES) {
+    const size_t j = input.size - LANES - i;
+    const Entries front = entries_at(input, i), back = entries_at(input, j);
+    write_entries(out, i, reversed(back));
+    write_entries(out, j, reversed(front));
+  }
+  PLAIN_LOOP for (; i < end; ++i) {
+    const size_t j = input.size - 1 - i;
+    local Entry* pair = LOCAL(pass.chunk);
+    store_entry(pair, input.arrays.items[i], payload_at(input, i));
+    store_entry(pair + 1, input.arrays.items[j], payload_at(input, j));
+    write_entry(out, i, pair + 1);
+    write_entry(out, j, pair);
+  }
+}
