@@ -75,13 +75,13 @@ inline std::uint64_t Order::Word::map(std::uint64_t stored) const {
 
 inline std::uint64_t Order::Word::of(Arrays items, std::uint64_t position) const {
   const std::byte* from = items[array] + position * item_size + offset;
-  return map(with_size(bytes, [&](auto size) { return load(from, size, big_endian); }));
+  return map(with_size<8>(bytes, [&](auto size) { return load(from, size, big_endian); }));
 }
 
 void Order::Word::of_each(Arrays items, std::uint64_t first, std::span<std::uint64_t> words) const {
   const std::byte* from = items[array] + first * item_size + offset;
   // A copy cannot alias the output, and so stays in registers.
-  with_size(bytes, [&, self = *this](auto size) {
+  with_size<8>(bytes, [&, self = *this](auto size) {
     for (std::size_t i = 0; i < words.size(); ++i) {
       words[i] = self.map(load(from + i * self.item_size, size, self.big_endian));
     }

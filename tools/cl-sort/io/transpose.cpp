@@ -6,7 +6,7 @@
 
 #include "io/pages.hpp"
 #include "io/progress.hpp"
-#include "io/sized.hpp"
+#include "split/with_size.hpp"
 
 namespace clsort::tool {
 namespace {
@@ -65,8 +65,9 @@ void transpose(const Matrices& stored, Column from, Column to, const Workspace& 
                  [&](std::uint64_t first, std::uint64_t count, std::size_t at) {
                    from.read(first, count, read.data() + at, progress);
                  });
-    with_size(tile.element_size,
-              [&](auto size) { transpose_in_memory(tile, size, read.data(), turned.data()); });
+    split::with_size(tile.element_size, [&](auto size) {
+      transpose_in_memory(tile, size, read.data(), turned.data());
+    });
     each_stretch(stored.transposed(), tile.transposed(), start + column * stored.rows + row,
                  [&](std::uint64_t first, std::uint64_t count, std::size_t at) {
                    to.write(first, count, turned.data() + at, progress);

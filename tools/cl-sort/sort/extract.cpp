@@ -6,7 +6,7 @@
 
 #include "io/pages.hpp"
 #include "io/progress.hpp"
-#include "io/sized.hpp"
+#include "split/with_size.hpp"
 
 namespace clsort::tool {
 namespace {
@@ -43,7 +43,7 @@ Job with_keys_extracted(const Job& job, Workspace& workspace) {
     for (std::size_t k = 0; k < job.keys.size(); ++k) {
       const std::byte* source = from.data() + job.keys[k].field.offset;
       std::byte* target = to.data() + narrow.keys[k].field.offset;
-      with_size(job.keys[k].field.type.size, [&](auto size) {
+      split::with_size(job.keys[k].field.type.size, [&](auto size) {
         for (std::uint64_t i = 0; i < count; ++i) {
           std::memcpy(target + i * extracted.item_size, source + i * records.item_size, size);
         }
