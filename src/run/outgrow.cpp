@@ -99,10 +99,13 @@ class SortInParts {
     const std::uint64_t run_count = std::clamp<std::uint64_t>(
         std::min(divide_up(items.size(), capacity_), capacity_ / least_piece), 2, most_runs);
     const std::uint64_t run_size = divide_up(items.size(), run_count);
-    for (std::uint64_t begin = items.begin; begin < items.end; begin += run_size) {
-      sort({begin, std::min(items.end, begin + run_size)}, {},
-           parts_.skip(sorted, begin - items.begin));
+    bool in_order = true;
+    for (std::uint64_t begin = 0; begin < items.size(); begin += run_size) {
+      sort({items.begin + begin, std::min(items.end, items.begin + begin + run_size)}, {},
+           parts_.skip(sorted, begin));
+      if (begin > 0 && order_.first_disorder(sorted, {begin - 1, begin + 1})) in_order = false;
     }
+    if (in_order) return;
     split::SlabsInPlace slabs(order_, sorted, parts_.request().item_sizes, items.size(), run_size,
                               capacity_);
     while (const auto slab = slabs.next()) parts_.sort_slab(*slab, sorted);

@@ -62,6 +62,17 @@ void HostWork::copy(std::span<const split::Move> moves, std::size_t item_size,
   });
 }
 
+void HostWork::extract(const std::byte* items, std::size_t item_size, std::uint64_t count,
+                       std::size_t size, std::byte* packed) const {
+  in_parallel({0, count}, item_size, [=](Range share) {
+    split::with_size(size, [=](auto bytes) {
+      for (std::uint64_t i = share.begin; i < share.end; ++i) {
+        std::memcpy(packed + i * bytes, items + i * item_size, bytes);
+      }
+    });
+  });
+}
+
 void HostWork::number(std::byte* indices, std::size_t index_size, Range positions) const {
   in_parallel(positions, index_size, [=](Range share) {
     for (std::uint64_t p = share.begin; p < share.end; ++p) {

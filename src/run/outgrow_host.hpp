@@ -24,6 +24,10 @@ class HostWork {
   void copy(std::span<const split::Move> moves, std::size_t item_size, const std::byte* from,
             std::byte* to) const;
 
+  // Packs `size` bytes from the start of each item.
+  void extract(const std::byte* items, std::size_t item_size, std::uint64_t count, std::size_t size,
+               std::byte* packed) const;
+
   // Fills an array with the positions in a range.
   void number(std::byte* indices, std::size_t index_size, split::Range positions) const;
 

@@ -49,22 +49,38 @@ Parts::Parts(runtime::Context& context, const planning::Request& request,
   device_.emplace(context, part_);
 }
 
+void Parts::add_keys_of(std::size_t array) {
+  Range bytes{whole_.item_sizes[array], 0};
+  for (const clsort_key& key : whole_.keys) {
+    if (key.array != array) continue;
+    bytes = {std::min<std::uint64_t>(bytes.begin, key.offset),
+             std::max<std::uint64_t>(bytes.end, key.offset + key.length)};
+  }
+  if (bytes.end == 0) return;
+  for (std::size_t k = 0; k < whole_.keys.size(); ++k) {
+    if (whole_.keys[k].array != array) continue;
+    part_.keys[k].array = columns_.size();
+    part_.keys[k].offset -= bytes.begin;
+  }
+  columns_.push_back({static_cast<const std::byte*>(data_.arrays[array].source) + bytes.begin,
+                      whole_.item_sizes[array]});
+  part_.item_sizes.push_back(bytes.size());
+}
+
 void Parts::choose_columns() {
   for (std::size_t a = 0; a < whole_.item_sizes.size(); ++a) {
-    const auto& [source, destination] = data_.arrays[a];
-    bool holds_keys = false;
-    for (std::size_t k = 0; k < whole_.keys.size(); ++k) {
-      if (whole_.keys[k].array != a) continue;
-      part_.keys[k].array = columns_.size();
-      holds_keys = true;
+    if (!moves_arrays(whole_)) {
+      add_keys_of(a);
+      continue;
     }
-    if (!moves_arrays(whole_) && !holds_keys) continue;
-    columns_.push_back({source, moves_arrays(whole_) ? destination : nullptr});
+    const auto& [source, destination] = data_.arrays[a];
+    columns_.push_back({static_cast<const std::byte*>(source), whole_.item_sizes[a],
+                        static_cast<std::byte*>(destination)});
     part_.item_sizes.push_back(whole_.item_sizes[a]);
-    in_place_ = in_place_ || columns_.back().destination == source;
+    in_place_ = in_place_ || destination == source;
   }
   if (whole_.with_indices || whole_.with_inverse) {
-    columns_.push_back({nullptr, data_.indices});
+    columns_.push_back({.destination = static_cast<std::byte*>(data_.indices)});
     part_.item_sizes.push_back(whole_.index_size);
   }
 }
@@ -96,7 +112,7 @@ Columns Parts::output_at(std::uint64_t place) const {
   Columns output;
   auto spare = spare_.arrays().begin();
   for (std::size_t c = 0; c < columns_.size(); ++c) {
-    auto* destination = static_cast<std::byte*>(columns_[c].destination);
+    std::byte* destination = columns_[c].destination;
     output.push_back(destination != nullptr ? destination + place * part_.item_sizes[c] : *spare++);
   }
   return output;
@@ -121,11 +137,15 @@ clsort_host_data Parts::data_of(const std::vector<clsort_host_array>& arrays, Ra
 void Parts::sort_input(Range items, Range segments, const Columns& sorted) {
   std::vector<clsort_host_array> arrays;
   for (std::size_t c = 0; c < columns_.size(); ++c) {
-    if (const auto* source = static_cast<const std::byte*>(columns_[c].source)) {
-      arrays.push_back({source + items.begin * part_.item_sizes[c], sorted[c]});
-    } else {
+    const Column& column = columns_[c];
+    const std::byte* source = column.source + items.begin * column.source_item_size;
+    arrays.push_back({sorted[c], sorted[c]});
+    if (column.source == nullptr) {
       host_.number(sorted[c], whole_.index_size, items);
-      arrays.push_back({sorted[c], sorted[c]});
+    } else if (column.source_item_size > part_.item_sizes[c]) {
+      host_.extract(source, column.source_item_size, items.size(), part_.item_sizes[c], sorted[c]);
+    } else {
+      arrays.back().source = source;
     }
   }
   device_->run(data_of(arrays, items, segments));

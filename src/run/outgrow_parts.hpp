@@ -17,8 +17,8 @@
 
 namespace clsort::run {
 
-// Where a part starts in each array that is sorted: those of the caller's that must move or that
-// hold keys, and then, for indices or an inverse, the items' input positions.
+// Where a part starts in each array that is sorted: the caller's, or for an argsort the stretch of
+// their items that holds keys, and then, for indices or an inverse, the items' input positions.
 using Columns = std::vector<std::byte*>;
 
 std::uint64_t longest_segment(const planning::Request& request, const clsort_host_data& data);
@@ -43,6 +43,14 @@ class Parts {
   void sort_slab(const split::Slab& slab, const Columns& runs);
 
  private:
+  // Null where the caller has no such array.
+  struct Column {
+    const std::byte* source = nullptr;
+    std::size_t source_item_size = 0;
+    std::byte* destination = nullptr;
+  };
+
+  void add_keys_of(std::size_t array);
   void choose_columns();
   void choose_size(runtime::Context& context);
   clsort_host_data data_of(const std::vector<clsort_host_array>& arrays, split::Range items,
@@ -53,7 +61,7 @@ class Parts {
   const clsort_host_data& data_;
   const HostWork& host_;
   planning::Request part_;
-  std::vector<clsort_host_array> columns_;  // null where the caller has no such array
+  std::vector<Column> columns_;
   bool in_place_ = false;
   bool changed_input_ = false;
   split::HostArrays spare_;  // for the columns with no destination

@@ -120,6 +120,14 @@ TEST_CASE("pairs in parts get the stable order, at any number of parts") {
   }
 }
 
+TEST_CASE("runs that are in order but for one item are still merged") {
+  for (const std::size_t stray : {std::size_t{0}, count / 2, count - 1}) {
+    const auto key = [&](std::size_t i) { return i == stray ? count / 4 : i; };
+    check_same_in_parts({.key = uint32, .payloads = {4}},
+                        {count, {bytes_of<std::uint32_t>(count, key), serials()}});
+  }
+}
+
 TEST_CASE("zeros and NaNs are cut as the device orders them, bare or not") {
   Random random(1);
   constexpr std::array<std::uint32_t, 5> magnitudes{0, 0x3f800000, 0x7f800000, 0x7f800001,
