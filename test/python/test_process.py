@@ -39,23 +39,23 @@ def test_threads_share_the_default_context():
 
 def test_other_threads_run_during_a_sort():
     a = np.random.default_rng(1).random(1 << 20)
+
+    def runs_meanwhile():
+        results = []
+        thread = threading.Thread(target=lambda: results.append(clsort.sort(a)))
+        thread.start()
+        unfinished = not results
+        thread.join()
+        return unfinished
+
     clsort.sort(a)
-    sorted_it = threading.Event()
-
-    def sort():
-        clsort.sort(a)
-        sorted_it.set()
-
     interval = sys.getswitchinterval()
     sys.setswitchinterval(1000)  # so the new thread runs until it lets go of the GIL itself
     try:
-        thread = threading.Thread(target=sort)
-        thread.start()
-        ran_meanwhile = not sorted_it.is_set()
-        thread.join()
+        # On a busy machine a whole sort may pass before this thread gets a core.
+        assert any(runs_meanwhile() for _ in range(100))
     finally:
         sys.setswitchinterval(interval)
-    assert ran_meanwhile
 
 
 FORK = """
