@@ -3,7 +3,6 @@
 // Where a sample is spread evenly, the digit is plain: a key's place in the sample's range, scaled.
 // Elsewhere the sample's quantiles cut the keys into PIECES pieces. The top of the digit is then
 // the key's piece, and the rest its place in that piece. A frequent key gets a piece to itself.
-#include "cpu/rank.cl"
 #include "cpu/worker.cl"
 
 typedef struct Digit Digit;
@@ -63,15 +62,17 @@ INLINE bool holds_one_key(const Digit* digit, uint bucket) {
 
 // Leaves `count` keys in sample.sorted: one from a random place in each stretch of the input.
 INLINE void draw_sample(const Worker* worker, Input input, uint count) {
-  local Key* drawn = LOCAL(sample.drawn);
+  local Ranking* ranking = &LOCAL(sample.ranking);
+  local Key* drawn = keys_to_rank(ranking);
   const ulong stretch = input.size / count;
   uint random = worker->seed + input.begin + input.size;
   PLAIN_LOOP for (uint i = 0; i < count; ++i) {
     random = random * 1664525 + 1013904223;
     drawn[i] = key_at(worker, input, i * stretch + ((random >> 8) * stretch >> 24));
   }
-  rank_keys(drawn, count, LOCAL(sample.ranks));
-  PLAIN_LOOP for (uint i = 0; i < count; ++i) LOCAL(sample.sorted)[LOCAL(sample.ranks)[i]] = drawn[i];
+  mark_segment(ranking, 0, count, count);
+  rank_keys(ranking, count, count);
+  PLAIN_LOOP for (uint i = 0; i < count; ++i) LOCAL(sample.sorted)[ranking->ranks[i]] = drawn[i];
 }
 
 // Whether no 16 neighbours crowd into a quarter of their share of the range.
@@ -111,7 +112,7 @@ INLINE void draw_pieces(Digit* digit, local const Key* sorted, uint count) {
 
 // The input has more than LANES items. If they are not all equal, the digit parts some of them.
 INLINE Digit sampled_digit(const Worker* worker, Input input) {
-  const uint wanted = clamp(input.size / 1024, (Index)128, (Index)MOST_SAMPLES);
+  const uint wanted = clamp(input.size / 4096, (Index)128, (Index)RANK_ROOM);
   const uint count = min((Index)wanted, input.size);
   draw_sample(worker, input, count);
   local const Key* sorted = LOCAL(sample.sorted);

@@ -51,6 +51,24 @@ INLINE void sort_alone(const Worker* worker, Bucket bucket) {
   }
 }
 
+// Sorts the short segments from `first` on, as many as fit in a chunk. Returns how many.
+INLINE Index sort_short_segments(const Worker* worker, Index first, Index end) {
+  const Sort* sort = &worker->sort;
+  if (sort->segment_kind == SEGMENTS_LISTED) return 0;
+  uint size = 0, longest = 0;
+  Index i = first;
+  PLAIN_LOOP for (; i < end; ++i) {
+    const Index length = segment_at(sort, i).size;
+    if (length > worker->plan.rank_limit || size + length > CHUNK) break;
+    mark_segment(&LOCAL(few.ranking), size, length, worker->plan.rank_limit);
+    size += length;
+    longest = max(longest, (uint)length);
+  }
+  if (size)
+    sort_marked(worker, open_input(worker, SOURCE, segment_at(sort, first).begin, size), longest);
+  return i - first;
+}
+
 // Jobs are numbered: the large buckets, so that none is left to the end; the small ones; and the
 // segments. A ticket is good for one large bucket, or for a batch of the others.
 typedef struct {
@@ -83,7 +101,13 @@ kernel void finish(KERNEL_PARAMETERS) {
       if (job < large + small) {
         bucket = job < large ? REGION(Bucket, large)[job] : REGION(Bucket, small)[job - large];
       } else {
-        const Span span = segment_at(&worker->sort, job - large - small);
+        const Index segment = job - large - small;
+        const Index done = sort_short_segments(worker, segment, jobs.end - large - small);
+        if (done) {
+          job += done - 1;
+          continue;
+        }
+        const Span span = segment_at(&worker->sort, segment);
         bucket = (Bucket){span.begin, span.size <= limit ? span.size : 0, SOURCE};
       }
       sort_alone(worker, bucket);

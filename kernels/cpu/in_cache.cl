@@ -5,18 +5,29 @@
 // sorted again, on their own much narrower range.
 #include "cpu/network.cl"
 #include "cpu/ordered.cl"
-#include "cpu/rank.cl"
 
-INLINE void sort_by_rank(const Worker* worker, Input input) {
-  local Entry* entries = LOCAL(cache.entries);
-  local uint* ranks = LOCAL(cache.words);
-  PLAIN_LOOP for (size_t i = 0; i < input.size; ++i) {
-    LOCAL(cache.keys)[i] = key_at(worker, input, i);
+// Sorts up to CHUNK items, whose segments are marked in few.ranking.
+INLINE void sort_marked(const Worker* worker, Input input, uint longest) {
+  local Ranking* ranking = &LOCAL(few.ranking);
+  local Entry* entries = LOCAL(few.entries);
+  size_t i = 0;
+  PLAIN_LOOP for (; i + LANES <= input.size; i += LANES) {
+    prefetch_items(input.arrays, i + AHEAD);
+    STORE(local, Keys, keys_to_rank(ranking) + i, keys_at(worker, input, i));
+    store_entries(entries + i, entries_at(input, i));
+  }
+  PLAIN_LOOP for (; i < input.size; ++i) {
+    keys_to_rank(ranking)[i] = key_at(worker, input, i);
     store_entry(entries + i, input.arrays.items[i], payload_at(input, i));
   }
-  rank_keys(LOCAL(cache.keys), input.size, ranks);
+  rank_keys(ranking, input.size, longest);
   const Arrays out = output_of(worker, input);
-  PLAIN_LOOP for (size_t i = 0; i < input.size; ++i) write_entry(out, ranks[i], entries + i);
+  PLAIN_LOOP for (i = 0; i < input.size; ++i) write_entry(out, ranking->ranks[i], entries + i);
+}
+
+INLINE void sort_by_rank(const Worker* worker, Input input) {
+  mark_segment(&LOCAL(few.ranking), 0, input.size, worker->plan.rank_limit);
+  sort_marked(worker, input, input.size);
 }
 
 // Buckets are handed out in order, so the next is likely to follow this one.
@@ -98,7 +109,7 @@ INLINE void find_unsettled(const Worker* worker, Input sorted, uint position_bit
       next += LANES;
       continue;
     }
-    const Span ties = ties_around(words, sorted.size, next + first_lane(lanes), position_bits);
+    const Span ties = ties_around(words, sorted.size, next + first_bit(lanes), position_bits);
     if (ties.size == 2) {
       const uint mask = (1 << position_bits) - 1;
       write_entry(sorted.arrays, ties.begin, LOCAL(cache.entries) + (words[ties.begin + 1] & mask));
@@ -108,6 +119,24 @@ INLINE void find_unsettled(const Worker* worker, Input sorted, uint position_bit
     }
     next = ties.begin + ties.size;
   }
+}
+
+// Writes the entries in the order of the words. Pairs are parted a vector at a time, since stores
+// that alternate between two arrays are slow.
+INLINE void gather(const Worker* worker, Arrays out, uint size, uint position_mask) {
+  local const Entry* entries = LOCAL(cache.entries);
+  local const uint* words = LOCAL(cache.words);
+  local Entry* gathered = LOCAL(cache.gathered);
+  size_t first = 0;
+  PLAIN_LOOP for (; PAYLOAD_BITS > 0 && first + CHUNK / 2 <= size; first += CHUNK / 2) {
+#pragma unroll 8
+    for (size_t i = 0; i < CHUNK / 2; ++i) gathered[i] = entries[words[first + i] & position_mask];
+    PLAIN_LOOP for (size_t i = 0; i < CHUNK / 2; i += LANES) {
+      write_entries(out, first + i, load_entries(gathered + i));
+    }
+  }
+#pragma unroll 4
+  for (size_t i = first; i < size; ++i) write_entry(out, i, entries + (words[i] & position_mask));
 }
 
 INLINE void sort_by_leading_bits(const Worker* worker, Input input, Unsettled* unsettled) {
@@ -127,17 +156,13 @@ INLINE void sort_by_leading_bits(const Worker* worker, Input input, Unsettled* u
   sort_words(words, size, &ahead);
 
   const Input sorted = open_input(worker, DESTINATION, input.begin, size);
-  const uint mask = (1 << position_bits) - 1;
-#pragma unroll 8
-  for (size_t i = 0; i < size; ++i) {
-    write_entry(sorted.arrays, i, LOCAL(cache.entries) + (words[i] & mask));
-  }
+  gather(worker, sorted.arrays, size, (1 << position_bits) - 1);
   if (drop) find_unsettled(worker, sorted, position_bits, unsettled);
 }
 
 INLINE void sort_in_cache(const Worker* worker, Input input) {
   const Index begin = input.begin;
-  Unsettled unsettled = {LOCAL(cache.unsettled), 0, 0};
+  Unsettled unsettled = {worker->workspace->unsettled, 0, 0};
   for (;;) {
     if (input.size <= worker->plan.rank_limit) {
       sort_by_rank(worker, input);

@@ -10,19 +10,17 @@ namespace clsort::abi::cpu {
 
 enum {
   MOST_LANES = 16,
-  CHUNK = 256,  // items whose digits are worked out at a time
   PIECE_BITS = 5,
   PIECES = 1 << PIECE_BITS,
   MOST_DIGIT_BITS = 12,
-  MOST_SAMPLES = 512,
-  MOST_RANKED = 64
+  MOST_RANKED = 64  // items in a segment that is sorted by rank
 };
 
 // A monotone map from keys to buckets; see digit.cl.
 struct Digit {
   u32 bits;
   u32 is_plain;
-  u64 low, high;                              // of a plain digit's one piece
+  u64 low, high;                                // of a plain digit's one piece
   u32 low_halves[PIECES], high_halves[PIECES];  // of each piece's first key
   u32 slopes[PIECES];
 };

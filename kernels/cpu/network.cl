@@ -13,32 +13,54 @@ INLINE void order_rows(Words* a, Words* b) {
   *a = lesser;
 }
 
-INLINE void zip(Words* a, Words* b) {
-  const Words low = ZIP_LOW(Words, *a, *b);
-  *b = ZIP_HIGH(Words, *a, *b);
-  *a = low;
+// Each of these trades a bit of the lane number for the choice between two rows, and is a single
+// cheap instruction a row. A quad is four lanes.
+INLINE void deal_halves(Words* a, Words* b) {
+  const Words first = (Words)(a->lo, b->lo);
+  *b = (Words)(a->hi, b->hi);
+  *a = first;
 }
 
-// Orders each row with the one `distance` after it.
-INLINE void compare_rows(Words* rows, uint distance) {
-#pragma unroll
-  for (uint i = 0; i < LANES; ++i) {
-    if (!(i & distance)) order_rows(rows + i, rows + i + distance);
+INLINE void deal_quads(Words* a, Words* b) {
+  const Words first = (Words)(a->EVEN_QUADS, b->EVEN_QUADS);
+  *b = (Words)(a->ODD_QUADS, b->ODD_QUADS);
+  *a = first;
+}
+
+INLINE void zip_in_quads(Words* a, Words* b) {
+  const Words first = ((Words)(a->EVEN_PAIRS, b->EVEN_PAIRS)).INTERLEAVED;
+  *b = ((Words)(a->ODD_PAIRS, b->ODD_PAIRS)).INTERLEAVED;
+  *a = first;
+}
+
+// Undoes the trades of compare_lanes.
+INLINE void zip_quads(Words* a, Words* b) {
+  const Words first = ((Words)(a->EVEN_QUADS, b->EVEN_QUADS)).INTERLEAVED;
+  *b = ((Words)(a->ODD_QUADS, b->ODD_QUADS)).INTERLEAVED;
+  *a = first;
+}
+
+// Applies an operation to each row and the one `distance` after it.
+#define FOR_PAIRS(operation, rows, distance)                           \
+  _Pragma("unroll") for (uint i = 0; i < LANES; ++i) {                 \
+    if (!(i & (distance))) operation(rows + i, rows + i + (distance)); \
   }
-}
 
-// Sorts each row, which is bitonic. A zip brings the next bit of the lane number between two rows.
+INLINE void compare_rows(Words* rows, uint distance) { FOR_PAIRS(order_rows, rows, distance); }
+
+// Sorts each row, which is bitonic, by bringing each bit of the lane number between two rows.
 INLINE void compare_lanes(Words* rows) {
-#pragma unroll
-  for (uint distance = LANES / 2; distance > 0; distance /= 2) {
-#pragma unroll
-    for (uint i = 0; i < LANES; i += 2) {
-      zip(rows + i, rows + i + 1);
-      order_rows(rows + i, rows + i + 1);
-    }
+  if (LANES == 16) {
+    FOR_PAIRS(deal_halves, rows, 1);
+    compare_rows(rows, 1);
   }
-#pragma unroll
-  for (uint i = 0; i < LANES; i += 2) zip(rows + i, rows + i + 1);
+  FOR_PAIRS(deal_quads, rows, 1);
+  compare_rows(rows, 1);
+  FOR_PAIRS(zip_in_quads, rows, 1);
+  compare_rows(rows, 1);
+  FOR_PAIRS(zip_in_quads, rows, 1);
+  compare_rows(rows, 1);
+  FOR_PAIRS(zip_quads, rows, 1);
 }
 
 // Sorts each stretch of `run` rows, which is bitonic.
@@ -81,14 +103,12 @@ INLINE void sort_columns(Words* rows) {
   }
 }
 
+// Makes each column a row, in some order.
 INLINE void transpose(Words* rows) {
-#pragma unroll
-  for (uint distance = LANES / 2; distance > 0; distance /= 2) {
-#pragma unroll
-    for (uint i = 0; i < LANES; ++i) {
-      if (!(i & distance)) zip(rows + i, rows + i + distance);
-    }
-  }
+  FOR_PAIRS(zip_in_quads, rows, 2);
+  FOR_PAIRS(zip_in_quads, rows, 1);
+  FOR_PAIRS(deal_quads, rows, 4);
+  if (LANES == 16) FOR_PAIRS(deal_quads, rows, LANES / 2);
 }
 
 INLINE void load_block(Words* rows, local const Words* block) {
@@ -124,7 +144,8 @@ INLINE void settle_block(local Words* block) {
 INLINE bool is_sorted_block(local const uint* words) {
   PLAIN_LOOP for (uint i = 0; i < BLOCK - 1; i += LANES) {
     const uint at = min(i, BLOCK - LANES - 1u);
-    if (lane_bits(LOAD(local, Words, words + at + 1) < LOAD(local, Words, words + at))) return false;
+    if (lane_bits(LOAD(local, Words, words + at + 1) < LOAD(local, Words, words + at)))
+      return false;
   }
   return true;
 }
@@ -145,35 +166,50 @@ INLINE void look_ahead(Lookahead* ahead) {
   ahead->done += BLOCK / 4;
 }
 
-// fold and compare_rows, between `count` rows from `later` and their partners, in memory.
-INLINE void fold_blocks(local Words* later, uint count) {
-#pragma unroll 4
-  for (size_t i = 0; i < count; ++i) {
-    const Words a = *(later - 1 - i), b = later[i].REVERSED;
-    *(later - 1 - i) = min(a, b);
-    later[i] = max(a, b);
+// The first two steps of a merge of `span` rows in memory, of which `present` exist. The first step
+// is a fold if `folds`.
+INLINE void compare_quarters(local Words* rows, size_t span, size_t present, bool folds) {
+  const size_t quarter = span / 4;
+  PLAIN_LOOP for (size_t i = 0; i < min(quarter, present); ++i) {
+    const size_t late = 2 * quarter + (folds ? quarter - 1 - i : i);
+    const size_t at[4] = {i, i + quarter, late, late + quarter};
+    Words four[4];
+#pragma unroll
+    for (uint j = 0; j < 4; ++j) {
+      four[j] = at[j] < present ? rows[at[j]] : (Words)(UINT_MAX);
+      if (folds && j >= 2) four[j] = four[j].REVERSED;
+    }
+    order_rows(four, four + (folds ? 3 : 2));
+    order_rows(four + 1, four + (folds ? 2 : 3));
+    order_rows(four, four + 1);
+    order_rows(four + 2, four + 3);
+#pragma unroll
+    for (uint j = 0; j < 4; ++j) {
+      if (at[j] < present) rows[at[j]] = four[j];
+    }
   }
 }
 
-INLINE void compare_blocks(local Words* earlier, local Words* later, uint count) {
-#pragma unroll 4
-  for (size_t i = 0; i < count; ++i) {
-    const Words a = earlier[i], b = later[i];
-    earlier[i] = min(a, b);
-    later[i] = max(a, b);
+// How many rows on each side of `later` a merge must take in: a power of two, or none.
+INLINE uint overlap(local const Words* later, uint run, uint later_rows) {
+  const uint last_earlier = later[-1].REVERSED.s0, first_later = later->s0;
+  if (last_earlier <= first_later) return 0;
+  PLAIN_LOOP for (; run > LANES; run /= 2) {
+    if ((later - run / 2 - 1)->REVERSED.s0 > first_later) break;
+    if (run / 2 < later_rows && later[run / 2].s0 < last_earlier) break;
   }
+  return run;
 }
 
-// Merges a sorted run of rows with the next, which ends at `end`. It goes depth first, to stay in
-// the nearest cache.
-INLINE void merge_runs(local Words* rows, uint run, uint end, Lookahead* ahead) {
-  if (rows[run - 1].REVERSED.s0 <= rows[run].s0) return;
-  fold_blocks(rows + run, (end - run) / LANES * LANES);
+// Merges the sorted rows from `later` with the run before them. It goes depth first, to stay in the
+// nearest cache.
+INLINE void merge_runs(local Words* later, uint longest_run, uint later_rows, Lookahead* ahead) {
+  const uint run = overlap(later, longest_run, later_rows), end = run + min(run, later_rows);
+  local Words* rows = later - run;
+  compare_quarters(rows, 2 * run, end, true);
   PLAIN_LOOP for (uint first = 0; first < end; first += LANES) {
-    const uint bitonic = (first | run) & -(first | run);
-    PLAIN_LOOP for (uint distance = bitonic / 2; distance >= LANES; distance /= 2) {
-      const uint count = min(distance, sub_sat(end, first + distance));
-      compare_blocks(rows + first, rows + first + distance, count / LANES * LANES);
+    PLAIN_LOOP for (uint span = run / 2; span > LANES; span /= 4) {
+      if (!(first & (span - 1))) compare_quarters(rows + first, span, end - first, false);
     }
     look_ahead(ahead);
     settle_block(rows + first);
@@ -192,8 +228,8 @@ INLINE void sort_words(local uint* words, uint size, Lookahead* ahead) {
     if (!is_sorted_block(words + last * LANES)) sort_block(rows + last);
     const uint end = last + LANES;
     PLAIN_LOOP for (uint run = LANES; run < end && (last & run || end == row_count); run *= 2) {
-      const uint first = last & -(2 * run);
-      if (last & run) merge_runs(rows + first, run, end - first, ahead);
+      const uint later = last & -run;
+      if (last & run) merge_runs(rows + later, run, end - later, ahead);
     }
   }
 }

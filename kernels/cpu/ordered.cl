@@ -28,7 +28,8 @@ INLINE uint order_of(const Worker* worker, Input input, size_t first, uint lengt
 INLINE void copy_out(const Worker* worker, Input input) {
   const Arrays out = output_of(worker, input);
   if (out.items == input.arrays.items &&
-      (PAYLOAD_BITS == 0 || (out.payloads == input.arrays.payloads && !input.payload_is_position))) {
+      (PAYLOAD_BITS == 0 ||
+       (out.payloads == input.arrays.payloads && !input.payload_is_position))) {
     return;
   }
   size_t i = 0;

@@ -7,6 +7,43 @@
 // The last chunk takes what would be left over, so that every chunk is longer than a vector.
 INLINE uint chunk_length(size_t left) { return left <= CHUNK + LANES ? left : CHUNK; }
 
+// In nearly sorted keys, and around a frequent key, one digit fills much of a chunk. Taken one by
+// one its items would each wait for the last, so they are taken together.
+INLINE bool is_common(local const uint* digits, uint digit) {
+  const uint bits = lane_bits(LOAD(local, Words, digits) == digit) << LANES |
+                    lane_bits(LOAD(local, Words, digits + CHUNK / 2) == digit);
+  return popcount(bits) >= 3 * LANES / 4;
+}
+
+// Tries the digit that was common last, and then one other.
+INLINE bool find_common(local const uint* digits, uint length, uint* common) {
+  if (length != CHUNK) return false;
+  if (is_common(digits, *common)) return true;
+  if (!is_common(digits, digits[CHUNK / 2])) return false;
+  *common = digits[CHUNK / 2];
+  return true;
+}
+
+// A bit for each of 64 digits.
+INLINE ulong matches(local const uint* digits, uint digit) {
+  ulong bits = 0;
+#pragma unroll
+  for (uint i = 0; i < 64; i += LANES) {
+    bits |= (ulong)lane_bits(LOAD(local, Words, digits + i) == digit) << i;
+  }
+  return bits;
+}
+
+INLINE void count_around(local Index* counts, local const uint* digits, uint common) {
+  PLAIN_LOOP for (uint first = 0; first < CHUNK; first += 64) {
+    const ulong bits = matches(digits + first, common);
+    counts[common] += popcount(bits);
+    PLAIN_LOOP for (ulong others = ~bits; others; others &= others - 1) {
+      ++counts[digits[first + first_bit(others)]];
+    }
+  }
+}
+
 // Leaves in `bounds` how many of the input's first `size` keys have each digit. Returns the order
 // of those keys and the next one.
 INLINE uint count_tile(const Worker* worker, Input input, Index size, const Digit* digit) {
@@ -15,7 +52,7 @@ INLINE uint count_tile(const Worker* worker, Input input, Index size, const Digi
   PLAIN_LOOP for (uint i = 0; i < 1 << digit->bits; i += LANES) {
     STORE(local, Indices, counts + i, (Indices)(0));
   }
-  uint order = RISING | FALLING;
+  uint order = RISING | FALLING, common = 0;
   PLAIN_LOOP for (size_t first = 0, length; first < size; first += length) {
     length = chunk_length(size - first);
     if (order) order &= order_of(worker, input, first, min(length, input.size - first - 1));
@@ -33,6 +70,10 @@ INLINE uint count_tile(const Worker* worker, Input input, Index size, const Digi
       prefetch_keys(input, first + i);
       STORE(local, Words, digits + i, digits_of(digit, keys_at(worker, input, first + i)));
     }
+    if (find_common(digits, length, &common)) {
+      count_around(counts, digits, common);
+      continue;
+    }
 #pragma unroll 8
     for (size_t i = 0; i < length; ++i) ++counts[digits[i]];
   }
@@ -48,6 +89,10 @@ typedef struct {
   Arrays out;
   bool stream;  // past the cache
 } Lines;
+
+INLINE uint first_slot(Lines lines, uint bucket) {
+  return bucket * lines.size + (lines.positions[bucket] & (lines.size - 1));
+}
 
 INLINE void write_vector(Lines lines, size_t position, local const Entry* entries) {
   const Entries some = load_entries(entries);
@@ -70,7 +115,7 @@ INLINE void write_line(Lines lines, uint bucket, size_t filled) {
 }
 
 // Adds the first `length` entries of pass.chunk to their lines.
-INLINE void fill_lines(const Worker* worker, Lines lines, uint buckets, uint length) {
+INLINE void fill_lines(const Worker* worker, Lines lines, uint length) {
   local uint* slots = LOCAL(pass.slots);
   local uint* digits = LOCAL(pass.digits);
   const uint last_slot = lines.size - 1;
@@ -92,6 +137,37 @@ INLINE void fill_lines(const Worker* worker, Lines lines, uint buckets, uint len
   }
 }
 
+// Sends the chunk's entries that have the common digit straight out, after what their line holds.
+// Closes the others up, and returns how many they are.
+INLINE uint write_common(const Worker* worker, Lines lines, uint common) {
+  local uint* digits = LOCAL(pass.digits);
+  local Entry *chunk = LOCAL(pass.chunk), *run = LOCAL(pass.run);
+  size_t kept = 0, left = 0;
+  PLAIN_LOOP for (size_t first = 0; first < CHUNK; first += 64) {
+    const ulong bits = matches(digits + first, common);
+    PLAIN_LOOP for (size_t i = 0; i < 64; i += LANES) {
+      const uint lanes = bits >> i & ((1 << LANES) - 1);
+      keep_selected(run + kept, chunk + first + i, lanes);
+      kept += popcount(lanes);
+    }
+    PLAIN_LOOP for (ulong others = ~bits; others; others &= others - 1, ++left) {
+      digits[left] = digits[first + first_bit(others)];
+      chunk[left] = chunk[first + first_bit(others)];
+    }
+  }
+  local uint* slot = LOCAL(pass.slots) + common;
+  write_line(lines, common, *slot & (lines.size - 1));
+  const size_t position = lines.positions[common];
+  if (kept >= LANES) {
+    FOR_EACH_VECTOR(i, kept) write_entries(lines.out, position + i, load_entries(run + i));
+  } else {
+    PLAIN_LOOP for (size_t i = 0; i < kept; ++i) write_entry(lines.out, position + i, run + i);
+  }
+  lines.positions[common] = position + kept;
+  *slot = first_slot(lines, common);
+  return left;
+}
+
 // Moves each item to its bucket's position in `bounds`, which ends up past the bucket's last.
 INLINE void shuffle_tile(const Worker* worker, Input input, const Digit* digit, Bucket whole) {
   const Arrays out = arrays_in(worker, place_after(whole.place), 0);
@@ -102,9 +178,8 @@ INLINE void shuffle_tile(const Worker* worker, Input input, const Digit* digit, 
                        aligned && whole.size >= worker->plan.least_streamed};
   local uint* slots = LOCAL(pass.slots);
   const uint buckets = 1 << digit->bits, last_slot = lines.size - 1;
-  PLAIN_LOOP for (uint i = 0; i < buckets; ++i) {
-    slots[i] = i * lines.size + (lines.positions[i] & last_slot);
-  }
+  PLAIN_LOOP for (uint i = 0; i < buckets; ++i) slots[i] = first_slot(lines, i);
+  uint common = 0;
   PLAIN_LOOP for (size_t first = 0, length; first < input.size; first += length) {
     length = chunk_length(input.size - first);
     FOR_EACH_VECTOR(i, length) {
@@ -114,7 +189,8 @@ INLINE void shuffle_tile(const Worker* worker, Input input, const Digit* digit, 
       const Words digits = digits_of(digit, keys_of(some.items, worker->sort.map));
       STORE(local, Words, LOCAL(pass.digits) + i, digits);
     }
-    fill_lines(worker, lines, buckets, length);
+    const bool has_common = find_common(LOCAL(pass.digits), length, &common);
+    fill_lines(worker, lines, has_common ? write_common(worker, lines, common) : length);
   }
   PLAIN_LOOP for (uint i = 0; i < buckets; ++i) write_line(lines, i, slots[i] & last_slot);
   END_STREAMS();

@@ -9,11 +9,19 @@
 #define HALF_LANES 8
 #define REVERSED sfedcba9876543210
 #define INTERLEAVED s08192a3b4c5d6e7f
+#define EVEN_QUADS s012389ab
+#define ODD_QUADS s4567cdef
+#define EVEN_PAIRS s014589cd
+#define ODD_PAIRS s2367abef
 #elif LANES == 8
 #define LANE_NUMBERS ((Words)(0, 1, 2, 3, 4, 5, 6, 7))
 #define HALF_LANES 4
 #define REVERSED s76543210
 #define INTERLEAVED s04152637
+#define EVEN_QUADS s0123
+#define ODD_QUADS s4567
+#define EVEN_PAIRS s0145
+#define ODD_PAIRS s2367
 #else
 #error "LANES must be 8 or 16"
 #endif
@@ -33,6 +41,8 @@
 #define Indices VECTOR_OF(INDEX_BITS)
 #define Words VECTOR_OF(32)
 #define Flags JOIN(int, LANES)
+
+#define ALIGNED __attribute__((aligned(64)))
 
 #define ZIP_LOW(Type, a, b) ((Type)((a).lo, (b).lo)).INTERLEAVED
 #define ZIP_HIGH(Type, a, b) ((Type)((a).hi, (b).hi)).INTERLEAVED
@@ -111,8 +121,9 @@ INLINE Words look_up(const uint* table, Words at) {
 
 INLINE uint bit_width(ulong value) { return 64 - clz(value); }
 
-INLINE uint first_lane(uint bits) { return 31 - clz(bits & -bits); }
+INLINE uint first_bit(ulong bits) { return 63 - clz(bits & -bits); }
 
 // Loops over `size` items, at least LANES, end on a vector that overlaps the one before.
-#define FOR_EACH_VECTOR(i, size) \
-  PLAIN_LOOP for (size_t i = 0, next = LANES; next < (size) + LANES; i = min(next, (size_t)(size)-LANES), next += LANES)
+#define FOR_EACH_VECTOR(i, size)                                     \
+  PLAIN_LOOP for (size_t i = 0, next = LANES; next < (size) + LANES; \
+                  i = min(next, (size_t)(size)-LANES), next += LANES)

@@ -1,31 +1,36 @@
 // What a worker, the one work-item of a group, has at hand: its local memory and the arrays.
-// Parameters: WORD_ROOM, LINE_ROOM and BUCKET_ROOM, which src/plan/cpu_radix.cpp fits to the device.
+// Parameters: WORD_ROOM, LINE_ROOM and BUCKET_ROOM, which src/plan/cpu_radix.cpp fits to the
+// device.
 #include "cpu/entries.cl"
+#include "cpu/rank.cl"
 
-#define ALIGNED __attribute__((aligned(64)))
+// So many items go through one stage of a loop before they all go through the next.
+#define CHUNK (16 * LANES)
 
 // Whether a word, the 32 bits that the network sorts, can stand for a whole item.
 #define WORD_IS_KEY (!STABLE && ITEM_BITS <= 32)
 
-// Its three uses take turns. Only `bounds` lasts from one to the next.
 typedef struct {
   Index bounds[BUCKET_ROOM];
+  uint unsettled[WORD_IS_KEY ? 1 : WORD_ROOM / 3];
   union {
     struct {
-      ALIGNED Key drawn[MOST_SAMPLES], sorted[MOST_SAMPLES];
-      ALIGNED uint ranks[MOST_SAMPLES];
+      Ranking ranking;
+      Key sorted[RANK_ROOM];
     } sample;
     struct {
+      Ranking ranking;
+      Entry entries[CHUNK];
+    } few;
+    struct {
       ALIGNED uint digits[CHUNK + 2 * LANES];
-      ALIGNED Entry chunk[CHUNK + 2 * LANES];
+      ALIGNED Entry chunk[CHUNK + LANES + 1], run[CHUNK + LANES];
       ALIGNED Entry lines[LINE_ROOM + LINE_ROOM / PIECES];
       uint slots[BUCKET_ROOM + 1];
     } pass;
     struct {
-      ALIGNED Key keys[MOST_RANKED];
       ALIGNED uint words[WORD_ROOM + LANES];
-      ALIGNED Entry entries[WORD_IS_KEY ? MOST_RANKED : WORD_ROOM];
-      uint unsettled[WORD_IS_KEY ? 1 : WORD_ROOM / 2];
+      ALIGNED Entry entries[WORD_IS_KEY ? 1 : WORD_ROOM], gathered[CHUNK];
     } cache;
   } use;
 } Workspace;

@@ -1,4 +1,4 @@
-// Plans the CPU shape of radix sort; docs/cpu-kernels.md says how it works.
+// Plans the CPU shape of radix sort; docs/cpu.md says how it works.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -23,21 +23,23 @@ constexpr u64 block = u64{cpu::MOST_LANES} * cpu::MOST_LANES;
 // The lengths of the arrays in a worker's local memory: Workspace in kernels/cpu/worker.cl. They
 // depend on the device and the layout alone, so that all sizes of sort share their programs.
 struct Rooms {
-  u64 words, line_entries, buckets;
+  u64 lanes, words, line_entries, buckets;
 };
 
 bool word_is_key(const Layout& layout) { return !layout.stable && layout.item_bits <= 32; }
 
 Rooms rooms_for(const Layout& layout, const DeviceFacts& device) {
   const u64 local_bytes = std::clamp(device.local_memory, 16 * kib, 2048 * kib);
+  const u64 lanes = device.vector_bytes >= 64 && local_bytes >= 32 * kib ? 16 : 8;
   const u64 entry = layout.payload_bits == 0
                         ? layout.item_bits / 8
                         : std::max({layout.item_bits, layout.payload_bits}) / 4;
   const u64 line_entries = std::bit_floor(local_bytes / 2 / std::max<u64>(entry, 4));
   const u64 buckets = std::min(line_entries / cpu::MOST_LANES, u64{1} << cpu::MOST_DIGIT_BITS);
   const u64 bytes_per_word = word_is_key(layout) ? 4 : entry + 6;
-  const u64 words = (local_bytes - buckets * layout.index_bits / 8 - 2 * kib) / bytes_per_word;
-  return {std::min(words / block * block, 64 * kib), line_entries, buckets};
+  const u64 words =
+      (local_bytes - buckets * layout.index_bits / 8 - lanes * 16 * entry - kib) / bytes_per_word;
+  return {lanes, std::min(words / block * block, 64 * kib), line_entries, buckets};
 }
 
 class CpuRadixPlanner {
@@ -67,6 +69,14 @@ class CpuRadixPlanner {
     return (sort_.layout.item_bits + sort_.layout.payload_bits) / 8;
   }
 
+  [[nodiscard]] u64 most_tiles() const {
+    return constants_.tiles_per_level + constants_.most_shared;
+  }
+
+  [[nodiscard]] u64 counts_size() const {
+    return (most_tiles() << constants_.most_digit_bits) * sort_.layout.index_bits / 8;
+  }
+
   void size_buckets() {
     const bool whole = word_is_key(sort_.layout);
     // A position takes bits of a word from the key, so more items tie in larger buckets.
@@ -94,15 +104,19 @@ class CpuRadixPlanner {
     constants_.most_large = static_cast<u32>(16 * workers_);
     // Every tile must be longer than a vector.
     constants_.least_shared =
-        std::max(per_worker, u64{2} * cpu::MOST_LANES * constants_.tiles_per_level);
+        std::max(per_worker, u64{cpu::MOST_RANKED} * constants_.tiles_per_level);
     const u64 longest = sort_.longest_segment();
-    if (workers_ == 1 ||
-        longest <= std::max(constants_.least_shared, sort_.max_count / constants_.most_shared / 4)) {
+    if (workers_ == 1 || longest <= std::max(constants_.least_shared,
+                                             sort_.max_count / constants_.most_shared / 4)) {
       return;
     }
     // One level leaves no bucket much above one piece's share, which is enough for a few workers.
     const bool one_will_do = workers_ <= cpu::PIECES / 4 || longest < 4096 * kib;
     constants_.level_count = tuned("cpu.levels", one_will_do ? 1 : 2, 0, 8);
+    const u64 allowance = sort_.max_count * item_bytes() / 20 + 256 * kib;
+    while (constants_.most_digit_bits > cpu::PIECE_BITS && counts_size() > allowance) {
+      --constants_.most_digit_bits;
+    }
   }
 
   void lay_out_scratch() {
@@ -111,21 +125,22 @@ class CpuRadixPlanner {
     const u64 count = sort_.max_count;
     if (constants_.level_count > 0) {
       const u64 shared = constants_.most_shared;
-      const u64 tiles = constants_.tiles_per_level + shared;
       const u64 buckets = u64{1} << constants_.most_digit_bits;
       const u64 new_buckets =
           std::min(shared * buckets, 2 * count / constants_.bucket_size + shared * cpu::PIECES);
       scratch.take(sizeof(cpu::Progress));
       regions.shared = scratch.take(shared * sizeof(cpu::Shared));
       regions.next_shared = scratch.take(shared * sizeof(cpu::Shared));
-      regions.tiles = scratch.take(tiles * sizeof(cpu::Tile));
-      regions.counts = scratch.take(tiles * buckets * sort_.layout.index_bits / 8);
+      regions.tiles = scratch.take(most_tiles() * sizeof(cpu::Tile));
+      regions.counts = scratch.take(counts_size());
       regions.large = scratch.take(constants_.most_large * sizeof(cpu::Bucket));
       regions.small = scratch.take(constants_.level_count * new_buckets * sizeof(cpu::Bucket));
     }
     if (constants_.level_count > 0 || sort_.longest_segment() > constants_.capacity) {
       regions.stack = scratch.take((count / constants_.capacity + 1) * sizeof(cpu::Waiting));
       regions.spare_items = scratch.take(count * sort_.layout.item_bits / 8);
+      // Arrays a power of two apart would compete for the same sets of the cache.
+      scratch.take(sort_.layout.payload_bits > 0 ? 2 * kib + 256 : 0);
       regions.spare_payloads = scratch.take(count * sort_.layout.payload_bits / 8);
     }
     plan_.scratch_size = scratch.size();
@@ -145,7 +160,7 @@ class CpuRadixPlanner {
 
   void add(const char* file, const char* kernel, u64 groups, std::string note = {}) {
     Program program = sort_.program(file);
-    program.parameters.insert({{"LANES", target_.device.vector_bytes >= 64 ? 16 : 8},
+    program.parameters.insert({{"LANES", rooms_.lanes},
                                {"WORD_ROOM", rooms_.words},
                                {"LINE_ROOM", rooms_.line_entries},
                                {"BUCKET_ROOM", rooms_.buckets}});

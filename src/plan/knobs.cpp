@@ -37,10 +37,9 @@ std::vector<Knob> knobs_of(Shape shape, std::uint64_t large_count) {
   if (shape == Shape::cpu) {
     return {bitonic_limit("cpu.bitonic_limit", large_count),
             bitonic_limit("cpu.bitonic_segment_limit", large_count, large_count / 16),
-            {"cpu.bucket_size", {4096, 16384, 2048}, large},
+            {"cpu.bucket_size", {8192, 16384, 2048}, large},
             {"cpu.digit_bits", {10, 12, 9, 8}, large},
-            {"cpu.capacity", {24576, 12288, 65535}, large},
-            {"cpu.bin_load", {16, 24}, large},
+            {"cpu.capacity", {12288, 65535}, large},
             {"cpu.tiles_per_worker", {4, 1}, large},
             {"cpu.line_items", {16, 64}, large}};
   }
