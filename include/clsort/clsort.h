@@ -32,7 +32,7 @@ struct _cl_mem;
 /* ---- Limits */
 
 #define CLSORT_MAX_KEYS 1024
-#define CLSORT_MAX_SEARCH_KEYS 24 /* a 128-bit key counts as two */
+#define CLSORT_MAX_SEARCH_KEYS 24  /* a 128-bit key counts as two */
 #define CLSORT_MAX_KEY_BYTES 16384 /* of all keys together */
 #define CLSORT_MAX_ARRAYS 4096
 #define CLSORT_MAX_ITEM_SIZE (UINT32_C(1) << 30)
