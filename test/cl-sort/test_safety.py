@@ -16,7 +16,7 @@ import numpy as np
 import pytest
 from support import cl_sort, command, files, refused, run
 
-KEYS = np.random.default_rng(1).permutation(300_000).astype("<u4")
+KEYS = np.random.default_rng(1).permutation(300_000).astype("<u4")  # more than a pipe holds
 SORTED = np.sort(KEYS).tobytes()
 BEFORE = {"keys": KEYS.tobytes(), "values": (~KEYS).tobytes()}
 AFTER = {"keys": SORTED, "values": (~np.sort(KEYS)).tobytes()}

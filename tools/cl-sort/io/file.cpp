@@ -1,6 +1,7 @@
 #include "io/file.hpp"
 
 #include <fcntl.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -21,13 +22,15 @@ constexpr std::size_t large_write = 1 << 20;
 File::File(int descriptor, std::string name, Writes writes)
     : descriptor_(descriptor), name_(std::move(name)), writes_(writes) {}
 
-File::File(File&& other) noexcept
-    : File(std::exchange(other.descriptor_, -1), std::move(other.name_), other.writes_) {}
+File::File(Pages memory, std::string name) : name_(std::move(name)), memory_(std::move(memory)) {}
+
+File::File(File&& other) noexcept { *this = std::move(other); }
 
 File& File::operator=(File&& other) noexcept {
   std::swap(descriptor_, other.descriptor_);
   name_ = std::move(other.name_);
   writes_ = other.writes_;
+  memory_ = std::move(other.memory_);
   return *this;
 }
 
@@ -48,7 +51,13 @@ void File::reserve(std::uint64_t size) const {
   }
 }
 
+void File::widen_pipe() const { fcntl(descriptor_, F_SETPIPE_SZ, 1 << 20); }
+
 void File::read(std::uint64_t offset, std::span<std::byte> into) const {
+  if (memory_.data() != nullptr) {
+    std::copy_n(memory_.data() + offset, into.size(), into.data());
+    return;
+  }
   while (!into.empty()) {
     const ssize_t got = pread(descriptor_, into.data(), into.size(), static_cast<off_t>(offset));
     if (got == 0) fail("{}: the file shrank while it was being read.", name_);
@@ -77,7 +86,29 @@ std::size_t File::read_next(std::span<std::byte> into) const {
   return filled;
 }
 
+std::byte* File::map(std::uint64_t offset, std::size_t size, Pages& holder,
+                     Progress& progress) const {
+  if (memory_.data() != nullptr) {
+    progress.advance(size);
+    return memory_.data() + offset;
+  }
+  const std::size_t skipped = offset % static_cast<std::size_t>(getpagesize());
+  void* start = mmap(nullptr, skipped + size, PROT_READ, MAP_PRIVATE, descriptor_,
+                     static_cast<off_t>(offset - skipped));
+  if (start == MAP_FAILED) fail_call(name_, "map");
+  holder = {start, skipped + size};
+  // Reading is done here, in order, rather than by the sort's page faults.
+  progress.in_steps(skipped + size, [&](std::size_t at, std::size_t part) {
+    madvise(holder.data() + at, part, MADV_POPULATE_READ);
+  });
+  return holder.data() + skipped;
+}
+
 void File::write(std::uint64_t offset, std::span<const std::byte> data) const {
+  if (memory_.data() != nullptr) {
+    std::ranges::copy(data, memory_.data() + offset);
+    return;
+  }
   const auto address = reinterpret_cast<std::uintptr_t>(data.data());
   std::size_t done = 0;
   if (writes_ == Writes::to_disk && data.size() >= large_write &&

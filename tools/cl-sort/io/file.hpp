@@ -9,6 +9,8 @@
 #include <span>
 #include <string>
 
+#include "io/pages.hpp"
+
 namespace clsort::tool {
 
 class Progress;
@@ -25,6 +27,8 @@ class File {
 
   // Takes the descriptor over. The name is for messages.
   File(int descriptor, std::string name, Writes writes = Writes::cached);
+  // Memory in place of a file. Its huge pages fill several times faster than a tmpfs file's would.
+  explicit File(Pages memory, std::string name = {});
   File(File&& other) noexcept;
   File& operator=(File&& other) noexcept;
   ~File();
@@ -35,11 +39,16 @@ class File {
   [[nodiscard]] struct stat status() const;
   // Finds a full disk before the work rather than after it, where the file system can.
   void reserve(std::uint64_t size) const;
+  // If it is a pipe, gives it a buffer that needs fewer turns between reader and writer.
+  void widen_pipe() const;
 
   void read(std::uint64_t offset, std::span<std::byte> into) const;
   [[nodiscard]] std::string read_text(std::uint64_t offset, std::size_t size) const;
   // Reads on from the current position, and returns less than asked only at the end.
   [[nodiscard]] std::size_t read_next(std::span<std::byte> into) const;
+  // The bytes, for reading only and not copied, for as long as `holder` and the file last.
+  [[nodiscard]] std::byte* map(std::uint64_t offset, std::size_t size, Pages& holder,
+                               Progress& progress) const;
   // For one thread at a time.
   void write(std::uint64_t offset, std::span<const std::byte> data) const;
 
@@ -48,9 +57,10 @@ class File {
   [[nodiscard]] std::size_t write_blocks(std::uint64_t offset,
                                          std::span<const std::byte> blocks) const;
 
-  int descriptor_;
+  int descriptor_ = -1;
   std::string name_;
-  Writes writes_;
+  Writes writes_ = Writes::cached;
+  Pages memory_;
 };
 
 inline bool same_file(const struct stat& a, const struct stat& b) {

@@ -3,6 +3,8 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include <utility>
+
 #include "text.hpp"
 
 namespace clsort::tool {
@@ -25,16 +27,23 @@ Input::Input(const std::string& path, Workspace& workspace)
       opened_(file_.status()),
       seekable_(S_ISREG(opened_.st_mode) || S_ISBLK(opened_.st_mode)) {
   // Standard input may be a file whose start another program has already taken.
-  if (!seekable_ || lseek(file_.descriptor(), 0, SEEK_CUR) != 0) file_ = workspace.drain(file_);
+  if (!seekable_ || lseek(file_.descriptor(), 0, SEEK_CUR) != 0) {
+    auto [content, size] = workspace.drain(file_);
+    file_ = std::move(content);
+    size_ = size;
+    drained_ = true;
+    return;
+  }
   const off_t end = lseek(file_.descriptor(), 0, SEEK_END);
   if (end < 0) fail_call(name(), "find its size");
   size_ = static_cast<std::uint64_t>(end);
 }
 
 void Input::check_unchanged() const {
+  if (drained_) return;
   const struct stat now = file_.status();
-  if (is(now) && (now.st_size != opened_.st_size || now.st_mtim.tv_sec != opened_.st_mtim.tv_sec ||
-                  now.st_mtim.tv_nsec != opened_.st_mtim.tv_nsec)) {
+  if (now.st_size != opened_.st_size || now.st_mtim.tv_sec != opened_.st_mtim.tv_sec ||
+      now.st_mtim.tv_nsec != opened_.st_mtim.tv_nsec) {
     fail("{}: the file changed while it was being sorted, so nothing was replaced.", name());
   }
 }

@@ -30,6 +30,7 @@ class Input {
   File file_;
   struct stat opened_;
   bool seekable_;
+  bool drained_ = false;
   std::uint64_t size_ = 0;
 };
 

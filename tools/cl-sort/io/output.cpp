@@ -33,7 +33,10 @@ void flush_folder(const std::string& folder) {
 
 Output::Output(Destination destination, std::uint64_t size)
     : destination_(std::move(destination)), file_(open_file()) {
-  if (destination_.is_stream()) return;
+  if (destination_.is_stream()) {
+    file_.widen_pipe();
+    return;
+  }
   if (access(original_path().c_str(), F_OK) == 0) {
     fail(
         "{}: an interrupted sort left {}.\nIf it left any cl-sort-new-* file too, move each "

@@ -2,10 +2,7 @@
 #pragma once
 
 #include <cstddef>
-#include <cstdint>
 #include <memory>
-
-#include "io/file.hpp"
 
 namespace clsort::tool {
 
@@ -14,10 +11,10 @@ class Pages {
   Pages() = default;
   // Room for size bytes, which takes no memory until it is touched.
   explicit Pages(std::size_t size);
-  // Items of a file, for reading, in the page cache and not copied.
-  Pages(const Column& column, std::uint64_t first, std::uint64_t count, Progress& progress);
+  // Takes over what mmap returned.
+  Pages(void* start, std::size_t size) : start_(static_cast<std::byte*>(start), Unmap{size}) {}
 
-  [[nodiscard]] std::byte* data() const { return start_.get() + skipped_; }
+  [[nodiscard]] std::byte* data() const { return start_.get(); }
 
  private:
   struct Unmap {
@@ -26,7 +23,6 @@ class Pages {
   };
 
   std::unique_ptr<std::byte, Unmap> start_{nullptr, Unmap{0}};
-  std::size_t skipped_ = 0;
 };
 
 }  // namespace clsort::tool

@@ -2,14 +2,12 @@
 
 #include <fcntl.h>
 #include <linux/magic.h>
-#include <sys/mman.h>
 #include <sys/vfs.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <cstdlib>
 #include <utility>
-#include <vector>
 
 #include "io/available_memory.hpp"
 #include "io/progress.hpp"
@@ -31,12 +29,6 @@ bool is_on_disk(const std::string& folder) {
   struct statfs system {};
   return statfs(folder.c_str(), &system) == 0 && system.f_type != TMPFS_MAGIC &&
          system.f_type != RAMFS_MAGIC;
-}
-
-File memory_file() {
-  const int descriptor = memfd_create("cl-sort", MFD_CLOEXEC);
-  if (descriptor < 0) fail_call("a file in memory", "create");
-  return {descriptor, "a file in memory"};
 }
 
 }  // namespace
@@ -80,28 +72,37 @@ File Workspace::temporary_file() const {
 }
 
 const File& Workspace::spool(std::uint64_t size) {
-  if (!fits_in_memory(size)) return spools_.emplace_back(temporary_file());
+  if (size > largest_in_memory()) return spools_.emplace_back(temporary_file());
   memory_ -= size;
-  return spools_.emplace_back(memory_file());
+  return spools_.emplace_back(Pages(size));
 }
 
-File Workspace::drain(const File& pipe) {
+Workspace::Drained Workspace::drain(const File& pipe) {
+  constexpr std::size_t step = 256 << 10;
   Progress progress("reading");
-  File kept = memory_file();
-  std::vector<std::byte> buffer(256 << 10);
-  std::uint64_t size = 0;
-  while (const std::size_t got = pipe.read_next(buffer)) {
-    if (fits_in_memory(size) && !fits_in_memory(size + got)) {
-      File on_disk = temporary_file();
-      copy_range(kept, on_disk, 0, size);
-      kept = std::move(on_disk);
-    }
-    kept.write(size, std::span(buffer).first(got));
-    size += got;
+  pipe.widen_pipe();
+  const auto read_on = [&](std::byte* into) {
+    const std::size_t got = pipe.read_next({into, step});
     progress.advance(got);
+    return got;
+  };
+  Pages start(largest_in_memory() + step);
+  std::uint64_t size = 0;
+  while (size <= largest_in_memory()) {
+    const std::size_t got = read_on(start.data() + size);
+    if (got == 0) {
+      memory_ -= size;
+      return {File(std::move(start), pipe.name()), size};
+    }
+    size += got;
   }
-  if (fits_in_memory(size)) memory_ -= size;
-  return {dup(kept.descriptor()), pipe.name()};
+  const File on_disk = temporary_file();
+  on_disk.write(0, {start.data(), size});
+  while (const std::size_t got = read_on(start.data())) {
+    on_disk.write(size, {start.data(), got});
+    size += got;
+  }
+  return {File(dup(on_disk.descriptor()), pipe.name()), size};
 }
 
 }  // namespace clsort::tool

@@ -31,11 +31,15 @@ class Workspace {
   Column spool(std::uint64_t count, std::size_t item_size) {
     return {&spool(count * item_size), 0, item_size};
   }
+  struct Drained {
+    File file;
+    std::uint64_t size;
+  };
   // All that is left in a pipe, likewise, as a file with the pipe's name.
-  File drain(const File& pipe);
+  Drained drain(const File& pipe);
 
  private:
-  [[nodiscard]] bool fits_in_memory(std::uint64_t size) const { return size <= memory_ / 4; }
+  [[nodiscard]] std::uint64_t largest_in_memory() const { return memory_ / 4; }
 
   std::uint64_t memory_;
   std::optional<std::string> temp_dir_;

@@ -22,8 +22,7 @@ void Batch::map(const Items& items, Progress& progress) {
   count = items.job().count;
   for (std::size_t i = 0; const Column& source : items.job().sources) {
     if (source.is_aligned()) {
-      pages_[i] = Pages(source, 0, count, progress);
-      arrays_[i] = pages_[i].data();
+      arrays_[i] = source.file->map(source.offset, count * source.item_size, pages_[i], progress);
     } else {
       source.read(0, count, arrays_[i], progress);
     }
