@@ -44,8 +44,11 @@ typedef struct {
 } Worker;
 
 #define KERNEL_PARAMETERS SORT_PARAMETERS, struct Constants constants
+// The test of the local id always fails. It keeps PoCL 7 from putting barriers into loops that it
+// finds uniform, after which it runs parts of a group of one twice.
 #define OPEN_WORKER(worker)                                                                  \
   local Workspace workspace;                                                                 \
+  if (get_local_id(0) != 0) return;                                                          \
   const Worker worker##_value = {OPEN_SORT(constants.sort), constants, OPEN(uchar, scratch), \
                                  &workspace, call.serial};                                   \
   const Worker* worker = &worker##_value
