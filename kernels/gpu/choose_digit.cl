@@ -38,17 +38,6 @@ INLINE bool looks_even(const Tile* sample, local TileMemory* memory, local Group
   return group_sum(pairs, group).total < too_many;
 }
 
-INLINE void pick_splitters(const Radix* radix, const Segment* segment, const Tile* sample,
-                           Splitter* own, local TileMemory* memory, local GroupMemory* group) {
-  sort_tile(sample, memory, group);
-  EACH_OWN_BUCKET(i, segment->buckets) {
-    const uint number = origin_at(own_bucket(i) * sample->size / segment->buckets, memory);
-    own[i].key = staged_key(sample, number, memory);
-    own[i].position = sample_position(radix, segment, sample->size, number);
-  }
-  sync();
-}
-
 // Some keys lie beyond the sample's ends. Two gaps between samples, on each side, hold nearly all.
 INLINE Range range_beyond(const Tile* sample) {
   const Range range = sample->range;
@@ -56,10 +45,20 @@ INLINE Range range_beyond(const Tile* sample) {
   return (Range){sub_sat(range.least, margin), add_sat(range.most, margin)};
 }
 
-INLINE void sample_digit(const Radix* radix, Segment* segment, uint parts, Splitter* own,
-                         local TileMemory* memory, local GroupMemory* group) {
+INLINE uint parts_wanted(const Radix* radix, const Segment* segment) {
+  return clamp(divide_up(segment->size, radix->plan.part_size), (Index)1,
+               (Index)radix->plan.most_buckets);
+}
+
+INLINE uint sample_size(const Radix* radix, const Segment* segment) {
+  return clamp(parts_wanted(radix, segment) * radix->plan.samples_per_part, (uint)FEWEST_SAMPLES,
+               (uint)TILE);
+}
+
+INLINE void sample_digit(const Radix* radix, Segment* segment, local TileMemory* memory,
+                         local GroupMemory* group) {
   Tile sample;
-  sample.size = clamp(parts * radix->plan.samples_per_part, (uint)FEWEST_SAMPLES, (uint)TILE);
+  sample.size = sample_size(radix, segment);
   sample.map = radix->sort.map;
   global const Item* items = arrays_at(radix, segment->home).items + segment->begin;
   Item item[ITEMS];
@@ -75,25 +74,35 @@ INLINE void sample_digit(const Radix* radix, Segment* segment, uint parts, Split
     segment->digit_kind = DIGIT_SAMPLED;
     // Sampled buckets vary more. If parts cannot be halved, make them as small as can be.
     const uint most_buckets = radix->plan.most_buckets;
-    if (segment->buckets_per_part == 1 && parts > most_buckets / 2) segment->buckets = most_buckets;
-    pick_splitters(radix, segment, &sample, own, memory, group);
+    if (segment->buckets_per_part == 1 && 2 * segment->buckets > most_buckets) {
+      segment->buckets = most_buckets;
+    }
+    sort_tile(&sample, memory, group);
   }
 }
 
-// Fills in the segment's digit, and the own buckets' splitters if it is sampled. A part has several
-// buckets where there are enough, so that the finish can halve one that turns out too large.
-INLINE void choose_digit(const Radix* radix, Segment* segment, Splitter* own,
-                         local TileMemory* memory, local GroupMemory* group) {
-  const uint most_buckets = radix->plan.most_buckets;
-  const uint parts =
-      clamp(divide_up(segment->size, radix->plan.part_size), (Index)1, (Index)most_buckets);
+// Fills in the segment's digit. A part has several buckets where there are enough, so that the
+// finish can halve one that turns out too large.
+INLINE void choose_digit(const Radix* radix, Segment* segment, local TileMemory* memory,
+                         local GroupMemory* group) {
+  const uint parts = parts_wanted(radix, segment);
   segment->stretches = divide_up(segment->size, radix->plan.stretch_size);
   segment->buckets = segment->buckets_per_part = 1;
   IF_TOGETHER(parts > 1 && segment->digit_kind != DIGIT_NONE) {
-    segment->buckets_per_part = min(most_buckets / parts, radix->plan.most_buckets_per_part);
+    segment->buckets_per_part =
+        min(radix->plan.most_buckets / parts, radix->plan.most_buckets_per_part);
     segment->buckets = parts * segment->buckets_per_part;
-    sample_digit(radix, segment, parts, own, memory, group);
+    sample_digit(radix, segment, memory, group);
   }
+}
+
+// A sampled digit leaves its sample in `memory`, sorted.
+INLINE Splitter splitter_of(const Radix* radix, const Segment* segment, uint bucket,
+                            local const TileMemory* memory) {
+  const uint samples = sample_size(radix, segment);
+  const uint number = origin_at(bucket * samples / segment->buckets, memory);
+  return (Splitter){key_of(memory->staged.items[number], radix->sort.map),
+                    sample_position(radix, segment, samples, number)};
 }
 
 INLINE uint parts_of(const Radix* radix, const Segment* segment) {

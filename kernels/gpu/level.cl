@@ -2,8 +2,8 @@
 // by the digit that sample chose, and queue the buckets as shorter segments.
 #include "gpu/scatter.cl"
 
-// A group of global_count takes this many buckets, and cuts the stretches into slices.
-#define COLUMNS SMALLER(GROUP_SIZE, 4)
+// A group of global_count takes a strip of buckets, and cuts the stretches into slices.
+#define COLUMNS SMALLER(GROUP_SIZE, STRIP_BUCKETS)
 #define SLICES (GROUP_SIZE / COLUMNS)
 
 INLINE Index row_start(const Radix* radix, uint row) {

@@ -14,6 +14,9 @@ enum { FINAL_LIST = 0, LIST_COUNT = 8 };
 // Partition's tables are handed out in blocks of this many entries.
 enum { TABLE_BLOCK = 16 };
 
+// A group of global_count takes this many buckets.
+enum { STRIP_BUCKETS = 4 };
+
 // How much of each pool a list's segments have claimed. The lists lie at the start of scratch.
 struct List {
   u32 segments, stretches, parts, splitters, table_blocks;

@@ -9,7 +9,7 @@
 
 #define TEAMS (GROUP_SIZE / TEAM_SIZE)
 #define COUNTER_ROWS ((TEAMS + 1) / 2)  // two teams share a word, 16 bits each
-#define RANK_WORDS LARGER(TILE, COUNTER_ROWS* BUCKETS)
+#define RANK_WORDS LARGER(TILE, (COUNTER_ROWS * BUCKETS))
 #define OWN_BUCKETS ((BUCKETS + GROUP_SIZE - 1) / GROUP_SIZE)
 
 // Where a tile's items, and then their payloads, wait to be picked up in their new order.
@@ -55,55 +55,58 @@ INLINE void scan_counters(local uint* counters, uint rows, uint buckets, uint* s
   sync();
 }
 
-INLINE bool any_tags_descend(local const uint* tags, local GroupMemory* group) {
-  bool descends = false;
-  EACH(i, ITEMS) {
-    if (i > 0 || me() > 0) descends |= tags[striped(i) - 1] > tags[striped(i)];
-  }
-  return group_any(descends, group);
-}
-
-// A round of odd-even transposition. Only one team's items can be mixed up, so few are needed.
-INLINE void swap_neighbours(local uint* tags, uint parity) {
-#pragma unroll 1
-  for (uint at = 2 * me() + parity; at + 1 < TILE; at += 2 * GROUP_SIZE) {
-    const uint left = tags[at], right = tags[at + 1];
-    tags[at] = min(left, right);
-    tags[at + 1] = max(left, right);
-  }
-  sync();
-}
-
 // Packs each bucket with the item's turn among its team's items of that bucket.
 INLINE void take_turns(uint* bucket, local uint* counters, uint shift) {
   const uint one = 1u << shift;
   if (team_repeats(bucket[0])) {
-    EACH(i, ITEMS)
-    bucket[i] = pack(bucket[i], low_half(team_add(counters, bucket[i], one) >> shift));
+    EACH(i, ITEMS) {
+      bucket[i] = pack(bucket[i], low_half(team_add(counters, bucket[i], one) >> shift));
+    }
   } else {
-    EACH(i, ITEMS)
-    bucket[i] = pack(bucket[i], low_half(atomic_add(&counters[bucket[i]], one) >> shift));
+    EACH(i, ITEMS) {
+      bucket[i] = pack(bucket[i], low_half(atomic_add(&counters[bucket[i]], one) >> shift));
+    }
   }
 }
 
-// bucket[i] is that of the item at by_team(i), and is used up. `words` holds the counters at first,
-// and in the end a tag for each place: pack(bucket, position) of the item that goes there.
-INLINE void rank_tile(uint* bucket, uint buckets, bool stable, uint* starts, local uint* words,
-                      local GroupMemory* group) {
+// bucket[i] is that of the item at by_team(i), and becomes pack(bucket, turn). Adding the result's
+// entry at 2 * bucket to the turn gives the item's place. Without `stable` all form one team.
+INLINE local const ushort* count_turns(uint* bucket, uint buckets, bool stable, uint* starts,
+                                       local uint* counters, local GroupMemory* group) {
   const uint rows = stable ? COUNTER_ROWS : 1, team = stable ? me() / TEAM_SIZE : 0;
-  local uint* own_row = words + team / 2 * BUCKETS;
-
-  EACH_OWN_BUCKET(i, buckets) EACH(row, rows) words[row * BUCKETS + own_bucket(i)] = 0;
+  local uint* own_row = counters + team / 2 * BUCKETS;
+  EACH_OWN_BUCKET(i, buckets) EACH(row, rows) counters[row * BUCKETS + own_bucket(i)] = 0;
   sync();
   take_turns(bucket, own_row, team % 2 * 16);
   sync();
-  scan_counters(words, rows, buckets, starts, group);
-  local const ushort* own_starts = (local const ushort*)own_row + team % 2;
-  EACH(i, ITEMS) bucket[i] += own_starts[2 * high_half(bucket[i])];
-  sync();
-  EACH(i, ITEMS) words[low_half(bucket[i])] = (bucket[i] & 0xffff0000) | by_team(i);
-  sync();
-  for (uint round = 0; stable && any_tags_descend(words, group); ++round) {
-    swap_neighbours(words, round % 2);
+  scan_counters(counters, rows, buckets, starts, group);
+  return (local const ushort*)own_row + team % 2;
+}
+
+// The caller puts a tag in each item's place, such that tags rise wherever ties are in input order.
+// This bit exempts a place from the comparison with the one before.
+#define TAG_RESTARTS 0x80000000u
+
+INLINE bool tags_descend(uint left, uint right) { return (left & ~TAG_RESTARTS) > right; }
+
+INLINE bool any_tags_descend(local const uint* tags, local GroupMemory* group) {
+  bool descends = false;
+  EACH(i, ITEMS) {
+    if (i > 0 || me() > 0) descends |= tags_descend(tags[striped(i) - 1], tags[striped(i)]);
+  }
+  return group_any(descends, group);
+}
+
+// Odd-even transposition. Only one team's items can be mixed up, so few rounds are needed.
+INLINE void restore_input_order(local uint* tags, local GroupMemory* group) {
+  for (uint round = 0; any_tags_descend(tags, group); ++round) {
+#pragma unroll 1
+    for (uint at = 2 * me() + round % 2; at + 1 < TILE; at += 2 * GROUP_SIZE) {
+      const uint left = tags[at], right = tags[at + 1];
+      if (!tags_descend(left, right)) continue;
+      tags[at] = right | (left & TAG_RESTARTS);
+      tags[at + 1] = left & ~TAG_RESTARTS;
+    }
+    sync();
   }
 }

@@ -30,8 +30,7 @@ kernel void sample(RADIX_PARAMETERS) {
   const uint count = own_list(&radix)->segments;
   for (uint number = get_group_id(0); number < count; number += get_num_groups(0)) {
     Segment segment = segments[number];
-    Splitter own[OWN_BUCKETS];
-    choose_digit(&radix, &segment, own, &memory, &group);
+    choose_digit(&radix, &segment, &memory, &group);
     sync();
     if (me() == 0) {
       claim_pools(&radix, &segment);
@@ -41,8 +40,11 @@ kernel void sample(RADIX_PARAMETERS) {
     segment = segments[number];
     if (segment.digit_kind == DIGIT_SAMPLED) {
       global Splitter* splitters = REGION(Splitter, &radix, splitters) + segment.first_splitter;
-      EACH_OWN_BUCKET(i, segment.buckets) splitters[own_bucket(i)] = own[i];
+      for (uint bucket = me(); bucket < segment.buckets; bucket += GROUP_SIZE) {
+        splitters[bucket] = splitter_of(&radix, &segment, bucket, &memory);
+      }
     }
+    sync();
     if (radix.plan.whole) continue;
     mark_owner(REGION(uint, &radix, stretch_owners) + segment.first_stretch, segment.stretches,
                number);

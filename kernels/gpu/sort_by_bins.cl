@@ -11,7 +11,7 @@
 #define OWN_BIN_VECTORS (BINS / 4 / GROUP_SIZE)
 
 // Past this many items in one bin, or this many rounds of settling ties, sort_by_digits is quicker.
-#define CROWDED (6 * ITEMS)
+#define CROWDED LARGER(4 * ITEMS, 32)
 #define TIE_ROUNDS 12
 
 INLINE uint bin_of(uint word) { return word >> (32 - BIN_BITS); }

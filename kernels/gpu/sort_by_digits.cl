@@ -4,77 +4,81 @@
 
 #define DIGIT_BITS popcount((uint)BUCKETS - 1)
 
-// Where many keys repeat, this many top digits are nearly always enough to tell the rest apart.
-#define TELLING_DIGITS 3
+// The least gap between any two keys of a tile is very seldom this many bits below the least gap
+// between neighbours in input order.
+#define UNSEEN_BITS 14u
 
 INLINE uint segment_of(uint origin, local const TileMemory* memory) {
   return SEGMENTED ? memory->segment_of[origin] : 0;
 }
 
-// Each work-item looks at a block of consecutive places, and the one before.
-INLINE bool block_descends(const Tile* tile, local const TileMemory* memory) {
+INLINE uint bits_in(Key key) { return KEY_BITS - clz(key); }
+
+// Looks at a work-item's block of consecutive places, and at the place before. Tells whether they
+// are out of order, and gives the least gap between unequal neighbours, less one.
+INLINE bool survey(const Tile* tile, Key* gap, local const TileMemory* memory) {
   const uint first = me() * ITEMS;
   uint left = origin_at(sub_sat(first, 1u), memory);
   Key left_key = staged_key(tile, left, memory);
   bool descends = false;
-  EACH(i, ITEMS) {
-    const uint right = origin_at(first + i, memory);
+#pragma unroll 4
+  for (uint place = first; place < min(first + ITEMS, tile->size); ++place) {
+    const uint right = origin_at(place, memory);
     const Key right_key = staged_key(tile, right, memory);
-    descends |= (right < tile->size) & (left_key > right_key) &
-                (segment_of(left, memory) == segment_of(right, memory));
+    descends |= (left_key > right_key) & (segment_of(left, memory) == segment_of(right, memory));
+    *gap = min(*gap, abs_diff(left_key, right_key) - 1);
     left = right;
     left_key = right_key;
   }
   return descends;
 }
 
-// rank_tile's tags give places before its pass. This trades them for the origins that stood there.
-INLINE void trade_for_origins(uint* origin, local uint* words) {
-  uint earlier_place[ITEMS];
-  EACH(i, ITEMS) {
-    earlier_place[i] = low_half(words[by_team(i)]);
-    words[by_team(i)] = origin[i];
-  }
-  sync();
-  EACH(i, ITEMS) origin[i] = words[earlier_place[i]];
-  sync();
-  EACH(i, ITEMS) words[by_team(i)] = origin[i];
-  sync();
-}
-
 // Orders by one digit of the keys, or of the segments' numbers.
-INLINE void order_by_digit(const Tile* tile, bool of_segment, uint shift, bool in_input_order,
-                           local TileMemory* memory, local GroupMemory* group) {
-  uint origin[ITEMS], digit[ITEMS], starts[OWN_BUCKETS];
+INLINE void order_by_digit(const Tile* tile, bool of_segment, uint shift, local TileMemory* memory,
+                           local GroupMemory* group) {
+  local uint* words = memory->work.words;
+  uint origins[(ITEMS + 1) / 2] = {0}, step[ITEMS], starts[OWN_BUCKETS];
   EACH(i, ITEMS) {
-    origin[i] = origin_at(by_team(i), memory);
-    const Key number = of_segment ? segment_of(origin[i], memory)
-                                  : staged_key(tile, origin[i], memory) - tile->range.least;
-    digit[i] = origin[i] < tile->size ? (number >> shift) % BUCKETS : BUCKETS - 1;
+    const uint origin = origin_at(by_team(i), memory);
+    const Key number = of_segment ? segment_of(origin, memory)
+                                  : staged_key(tile, origin, memory) - tile->range.least;
+    step[i] = origin < tile->size ? (number >> shift) % BUCKETS : BUCKETS - 1;
+    origins[i / 2] |= origin << i % 2 * 16;
   }
   sync();
-  rank_tile(digit, BUCKETS, true, starts, memory->work.words, group);
-  IF_TOGETHER(!in_input_order) trade_for_origins(origin, memory->work.words);
+  local const ushort* first_places = count_turns(step, BUCKETS, true, starts, words, group);
+  EACH(i, ITEMS) {
+    const uint turn = low_half(step[i]);
+    step[i] = (turn == 0 ? TAG_RESTARTS : turn) + first_places[2 * high_half(step[i])];
+  }
+  sync();
+  EACH(i, ITEMS) {
+    const uint origin = low_half(origins[i / 2] >> i % 2 * 16);
+    words[low_half(step[i])] = (step[i] & TAG_RESTARTS) | pack(by_team(i), origin);
+  }
+  sync();
+  restore_input_order(words, group);
 }
 
-// Passes keep equal keys in input order, so a failed attempt is as good a start as any.
+// The first attempt takes only as many top digits as should tell the keys apart. Passes keep equal
+// keys in input order, so a failed attempt is as good a start as any for one with all digits.
 INLINE void sort_by_digits(const Tile* tile, local TileMemory* memory, local GroupMemory* group) {
   EACH(i, ITEMS) memory->work.words[striped(i)] = striped(i);
   sync();
-  const uint bits = KEY_BITS - clz(tile->range.most - tile->range.least);
+  const uint bits = bits_in(tile->range.most - tile->range.least);
   const uint segment_passes = SEGMENTED ? divide_up(tree_depth(GROUP_SIZE), DIGIT_BITS) : 0;
-  uint lowest = sub_sat(bits, TELLING_DIGITS * DIGIT_BITS), ordered_from = bits;
-  bool in_input_order = true;
-  while (group_any(ordered_from > 0 && block_descends(tile, memory), group)) {
-    const uint key_passes = divide_up(bits - lowest, DIGIT_BITS);
+  Key gap = KEY_MAX;
+  uint lowest = bits;
+  while (group_any(lowest > 0 && survey(tile, &gap, memory), group)) {
+    const uint idle_bits =
+        sub_sat(bits_in(group_range((Range){gap, gap}, group).least), UNSEEN_BITS);
+    const uint key_passes = divide_up(bits - (lowest == bits ? idle_bits : 0), DIGIT_BITS);
+    lowest = sub_sat(bits, key_passes * DIGIT_BITS);
 #pragma unroll 1
     for (uint pass = 0; together(pass < key_passes + segment_passes); ++pass) {
       const bool of_segment = SEGMENTED && pass >= key_passes;
       const uint shift = of_segment ? (pass - key_passes) * DIGIT_BITS : lowest + pass * DIGIT_BITS;
-      order_by_digit(tile, of_segment, shift, in_input_order, memory, group);
-      in_input_order = false;
+      order_by_digit(tile, of_segment, shift, memory, group);
     }
-    ordered_from = lowest;
-    lowest = 0;
   }
 }

@@ -29,16 +29,16 @@ GpuTiles::GpuTiles(const Primitive& sort, const Target& target)
     : sort_(sort),
       target_(target),
       staged_bytes_(std::max(sort.layout.item_bits, sort.layout.payload_bits) / 8) {
-  // Tables have a row of buckets for each tile, and must stay small beside the data.
-  buckets_ = std::bit_floor(
-      std::clamp<u64>(std::min(tuned("buckets", 512), target.device.local_memory / 64), 16, 2048));
-  while (buckets_ > 16 && !tiles_suit_buckets()) buckets_ /= 2;
+  buckets_ = std::bit_floor(std::clamp<u64>(tuned("buckets", 512), 16, 1024));
+  while (buckets_ > 16 && !(suits(level()) && suits(partition(false)) && suits(sorting()))) {
+    buckets_ /= 2;
+  }
 }
 
-bool GpuTiles::tiles_suit_buckets() const {
-  const u64 widest = std::max({level().group_size, partition().group_size, sorting().group_size});
-  return rank_counter_bytes(widest) <= target_.device.local_memory * 2 / 3 &&
-         buckets_ * 4 <= std::min({level().tile(), partition().tile(), sorting().tile()});
+bool GpuTiles::suits(const GpuTiling& tiling) const {
+  const u64 local_memory = target_.device.local_memory;
+  return rank_counter_bytes(tiling.group_size, tiling.buckets) <= local_memory * 2 / 3 &&
+         tiling.buckets <= std::min(tiling.tile() / 4, local_memory / 48);
 }
 
 u64 GpuTiles::tuned(const std::string& name, u64 otherwise) const {
@@ -69,8 +69,8 @@ u64 GpuTiles::bins(const GpuTiling& tiling) const {
   return 4 * tiling.group_size * std::clamp<u64>(tuned("bin_vectors", (most - 1) | 1), 1, most);
 }
 
-u64 GpuTiles::rank_counter_bytes(u64 group_size) const {
-  return (group_size / team_size(group_size) + 1) / 2 * buckets_ * 4;
+u64 GpuTiles::rank_counter_bytes(u64 group_size, u64 buckets) const {
+  return (group_size / team_size(group_size) + 1) / 2 * buckets * 4;
 }
 
 // Less the group primitives' own, and what compilers add.
@@ -83,19 +83,23 @@ u64 GpuTiles::free_local_memory(u64 group_size) const {
 GpuTiling GpuTiles::scattering(const std::string& name, GpuTiling usual) const {
   const Layout& layout = sort_.layout;
   const u64 group = group_size(name + "_group", usual.group_size);
-  const u64 room = free_local_memory(group) - buckets_ * layout.index_bits / 8;
-  const u64 fitting = std::min(room / staged_bytes_, (room - buckets_ * layout.key_bits / 8) / 4);
+  const u64 tree_bytes = usual.buckets * layout.key_bits / 8;
+  const u64 taken = tree_bytes + usual.buckets * layout.index_bits / 8;
+  const u64 beside_tree = free_local_memory(group) - std::min(free_local_memory(group), taken);
+  const u64 fitting = std::min((beside_tree + tree_bytes) / staged_bytes_, beside_tree / 4);
   return {group, items_within(tuned(name + "_items", usual.items), fitting, group),
-          tuned(name + "_registers", usual.registers)};
+          tuned(name + "_registers", usual.registers), usual.buckets};
 }
 
-// Its writes are runs of a tile's items of one bucket, so a level wants the largest tiles.
+// Both want large tiles: a tile's items of one bucket are a run to write, or to read.
 GpuTiling GpuTiles::level() const {
-  return scattering("level", {512, staged_bytes_ == 8 ? 10U : 16U, 64});
+  return scattering("level", {512, staged_bytes_ == 8 ? 10U : 16U, 64, buckets_});
 }
 
-GpuTiling GpuTiles::partition() const {
-  return scattering("partition", {256, staged_bytes_ == 8 ? 10U : 16U, 64});
+GpuTiling GpuTiles::partition(bool wide) const {
+  const u64 items = staged_bytes_ == 8 ? 16 : 24;
+  const GpuTiling widened = scattering("partition", {256, items, 80, 2 * buckets_});
+  return wide && suits(widened) ? widened : scattering("partition", {256, items, 80, buckets_});
 }
 
 // Mirrors TileMemory in kernels/gpu/tile.cl, and what finish and finish_short add to it.
@@ -105,11 +109,11 @@ GpuTiling GpuTiles::sorting_with(u64 group, u64 most_items, bool segmented) cons
   const u64 beside_words = 8 * staged_bytes_ + (segmented ? 16 : 1);  // bits per item
   const u64 fitting =
       std::min(8 * room / (beside_words + 8 * index_bytes),
-               8 * (room - std::min(room, rank_counter_bytes(group))) / beside_words);
+               8 * (room - std::min(room, rank_counter_bytes(group, buckets_))) / beside_words);
   const u64 items = items_within(std::min<u64>(most_items, 31), fitting, group);
   // Odd, so that work-items' blocks of words start in different banks.
   const u64 odd = std::max((items - 1) | 1, (smallest_tile / group) | 1);
-  return {group, odd, tuned("sort_registers", 64)};
+  return {group, odd, tuned("sort_registers", 64), buckets_};
 }
 
 GpuTiling GpuTiles::sorting(bool segmented) const {
@@ -139,7 +143,7 @@ Program GpuTiles::program(const std::string& file, const GpuTiling& tiling, bool
   program.parameters.insert({{"GROUP_SIZE", tiling.group_size},
                              {"ITEMS", tiling.items},
                              {"TEAM_SIZE", team_size(tiling.group_size)},
-                             {"BUCKETS", buckets_},
+                             {"BUCKETS", tiling.buckets},
                              {"BINS", bins(tiling)},
                              {"SEGMENTED", segmented},
                              {"PRIMITIVES", primitives(tiling.group_size)},

@@ -12,6 +12,7 @@ struct GpuTiling {
   std::uint64_t group_size = 1;
   std::uint64_t items = 1;      // per work-item
   std::uint64_t registers = 0;  // a cap per work-item, for NVIDIA's compiler
+  std::uint64_t buckets = 0;    // the most that a digit has, with one that takes a tile's padding
 
   [[nodiscard]] std::uint64_t tile() const { return group_size * items; }
 };
@@ -20,11 +21,10 @@ class GpuTiles {
  public:
   GpuTiles(const Primitive& sort, const Target& target);
 
-  // The most that a digit has. One more takes a tile's padding.
-  [[nodiscard]] std::uint64_t buckets() const { return buckets_ - 1; }
-  // Of count and shuffle_tiles, and of partition.
+  // Of count and shuffle_tiles.
   [[nodiscard]] GpuTiling level() const;
-  [[nodiscard]] GpuTiling partition() const;
+  // A wide digit has twice the buckets, where they fit.
+  [[nodiscard]] GpuTiling partition(bool wide) const;
   // Of the kernels that sort a tile: the one with the best rate.
   [[nodiscard]] GpuTiling sorting(bool segmented = false) const;
   // Where too few tiles fill the device: the one that is soonest done with `size` items. It is
@@ -35,7 +35,7 @@ class GpuTiles {
                                 bool segmented = false) const;
 
  private:
-  [[nodiscard]] bool tiles_suit_buckets() const;
+  [[nodiscard]] bool suits(const GpuTiling& tiling) const;
   [[nodiscard]] GpuTiling scattering(const std::string& name, GpuTiling usual) const;
   [[nodiscard]] GpuTiling sorting_with(std::uint64_t group_size, std::uint64_t most_items,
                                        bool segmented) const;
@@ -44,7 +44,8 @@ class GpuTiles {
   [[nodiscard]] std::uint64_t team_size(std::uint64_t group_size) const;
   [[nodiscard]] std::uint64_t primitives(std::uint64_t group_size) const;
   [[nodiscard]] std::uint64_t bins(const GpuTiling& tiling) const;
-  [[nodiscard]] std::uint64_t rank_counter_bytes(std::uint64_t group_size) const;
+  [[nodiscard]] std::uint64_t rank_counter_bytes(std::uint64_t group_size,
+                                                 std::uint64_t buckets) const;
   [[nodiscard]] std::uint64_t free_local_memory(std::uint64_t group_size) const;
 
   const Primitive& sort_;

@@ -13,6 +13,8 @@
 
 namespace clsort::planning {
 
+constexpr std::uint64_t divide_up(std::uint64_t a, std::uint64_t b) { return (a + b - 1) / b; }
+
 // Which of an enqueue's buffers a kernel is given.
 enum class Role { none, source, destination, indices, inverse, starts, queries, scratch };
 
@@ -38,6 +40,8 @@ struct Grid {
   std::uint64_t per_group = std::numeric_limits<std::uint64_t>::max();
   std::uint64_t extra = 0;
   std::uint64_t most = std::uint64_t{1} << 21;
+  // A count on the device may be far below the largest, and idle groups cost time.
+  std::uint64_t most_for_device_count = std::uint64_t{1} << 21;
 
   static Grid fixed(std::uint64_t groups) { return {.extra = groups, .most = groups}; }
 

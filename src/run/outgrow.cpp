@@ -23,7 +23,7 @@ using split::Range;
 constexpr std::uint64_t most_runs = 256;
 constexpr std::uint64_t least_piece = 32;
 
-std::uint64_t divide_up(std::uint64_t a, std::uint64_t b) { return (a + b - 1) / b; }
+using planning::divide_up;
 
 class SortInParts {
  public:

@@ -59,7 +59,8 @@ std::uint64_t groups_of(const planning::Step& step, const abi::Call& sizes) {
   using Over = planning::Grid::Over;
   if (step.grid.over == Over::segments) return step.grid.groups(sizes.segment_count);
   if (step.grid.over == Over::queries) return step.grid.groups(sizes.query_count);
-  return step.grid.groups(sizes.count);
+  const std::uint64_t groups = step.grid.groups(sizes.count);
+  return sizes.count_size == 0 ? groups : std::min(groups, step.grid.most_for_device_count);
 }
 
 const cl_event* events_of(const Submission& submission) {
