@@ -100,10 +100,8 @@ runtime::Launcher* launcher_for(const Context& context, runtime::Workspace& work
 
 std::uint64_t most_items_that_fit(Context& context, Request request, bool in_place) {
   const bool has_offsets = request.max_segments > 0;
-  std::size_t item_bytes = 0;
-  for (const std::size_t size : request.item_sizes) item_bytes += size;
   std::uint64_t fitting = 0;
-  std::uint64_t too_many = context.memory_limit() / item_bytes + 1;
+  std::uint64_t too_many = context.memory_limit() / std::ranges::max(request.item_sizes) + 1;
   while (too_many - fitting > 1) {
     const std::uint64_t count = fitting + (too_many - fitting) / 2;
     request.max_count = count;

@@ -210,7 +210,7 @@ void Launcher::launch_all(const abi::Call& sizes, const Submission& submission) 
       if (step == needed_.front()) throw;
       throw interrupted(failure);
     }
-    previous = std::move(current);
+    std::swap(previous(), current());
   }
 }
 
