@@ -52,24 +52,36 @@ INLINE void will_read_key(const Column* column, ulong item, uint depth) {
   will_read(field_of(column, item) + sub_sat(depth, column->field.begin));
 }
 
-INLINE ulong number_of(const Column* column, ulong item) {
-  ulong value = load_bytes(field_of(column, item), column->field.size);
-  if (column->field.big_endian) value = reverse_bytes(value) >> (64 - 8 * column->field.size);
-  return key_of(value, column->map) >> column->field.order.low_bit;
+// Reading is apart from decoding, so that a GPU can have several reads in flight.
+INLINE ulong read_field(const Column* column, ulong item, uint depth) {
+  const uint skipped = column->field.is_string ? sub_sat(depth, column->field.begin) : 0;
+  return load_bytes(field_of(column, item) + skipped, min(column->field.size - skipped, 8u));
+}
+
+INLINE ulong decode_number(const Column* column, ulong bytes) {
+  if (column->field.big_endian) bytes = reverse_bytes(bytes) >> (64 - 8 * column->field.size);
+  return key_of(bytes, column->map) >> column->field.order.low_bit;
 }
 
 // The column's share of a word that it reaches into.
-INLINE ulong share_of_word(const Column* column, ulong item, uint depth) {
-  const uint skipped = sub_sat(depth, column->field.begin);
+INLINE ulong decode_share(const Column* column, ulong bytes, uint depth) {
+  const uint left = min(end_of(column) - max(depth, column->field.begin), 8u);
   ulong bits;
   if (column->field.is_string) {
-    const uint size = min(column->length - skipped, 8u);
-    bits = reverse_bytes(load_bytes(field_of(column, item) + skipped, size));
-    if (column->field.order.flags & ORDER_DESCENDING) bits ^= ULONG_MAX << (64 - 8 * size);
+    bits = reverse_bytes(bytes);
+    if (column->field.order.flags & ORDER_DESCENDING) bits ^= ULONG_MAX << (64 - 8 * left);
   } else {
-    bits = number_of(column, item) << 8 * (8 - column->length + skipped);
+    bits = decode_number(column, bytes) << (64 - 8 * left);
   }
   return bits >> 8 * sub_sat(column->field.begin, depth);
+}
+
+INLINE ulong number_of(const Column* column, ulong item) {
+  return decode_number(column, read_field(column, item, 0));
+}
+
+INLINE ulong share_of_word(const Column* column, ulong item, uint depth) {
+  return decode_share(column, read_field(column, item, depth), depth);
 }
 
 // The field that holds the byte at a depth inside the key.

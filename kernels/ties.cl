@@ -85,6 +85,13 @@ INLINE Span segment_around(Extent extent, Index segment_size, Index position) {
   return (Span){offset_at(extent, low), offset_at(extent, high) - offset_at(extent, low)};
 }
 
+// Most tiles have none, and this loop has all its reads in flight at once.
+INLINE bool has_equal_neighbours(global const ulong* words, Index begin, Index last) {
+  bool found = false;
+  for (Index i = begin; i < last; i += GROUP_SIZE) found |= words[i] == words[i + 1];
+  return found;
+}
+
 #define OPEN_LEFTOVERS(keys, depth)                                             \
   (Leftovers) {                                                                 \
     OPEN(ulong, words), OPEN(Index, order), open_comparer(&keys, &keys, depth), \
@@ -107,6 +114,7 @@ kernel void first_ties(WORD_PARAMETERS) {
   FOR_EACH_TILE(tile, extent.begin, extent.end, TILE_SIZE) {
     Stretch mine = stretch_of(left.order, tile, LOCAL_ID, GROUP_SIZE);
     const Index last = min(mine.end, extent.end - 1);
+    if (!has_equal_neighbours(left.words, mine.begin, last)) continue;
     for (;;) {
       // Finding a segment takes a search, so it waits until there is a tie.
       while (mine.begin < last && left.words[mine.begin] != left.words[mine.begin + 1])

@@ -8,6 +8,8 @@
 
 #define WHOLE_TIE ((global struct Tie*)(OPEN(uchar, scratch) + constants.whole_tie))
 
+#define IN_FLIGHT (GROUP_SIZE == 1 ? 1 : 4)
+
 // A key shorter than a word lies in the low bits.
 INLINE void write_words(const Keys* keys, Stretch stretch, uint depth, global uchar* words,
                         uint word_size) {
@@ -15,11 +17,21 @@ INLINE void write_words(const Keys* keys, Stretch stretch, uint depth, global uc
   const uint first = field_at(keys, depth);
   for (uint field = first; starts_before(keys, field, depth + 8); ++field) {
     const Column column = open_column(keys, field);
-    for (Index i = stretch.begin; i < stretch.end; i += stretch.stride) {
+    for (Index i = stretch.begin; i < stretch.end; i += IN_FLIGHT * stretch.stride) {
       look_ahead(&column, stretch, i, depth);
-      const ulong share = share_of_word(&column, item_at(stretch, i), depth) >> unused_bits;
-      write_number(words, word_size, i,
-                   field == first ? share : share | read_number(words, word_size, i));
+      ulong bytes[IN_FLIGHT], earlier[IN_FLIGHT];
+#pragma unroll
+      for (uint k = 0; k < IN_FLIGHT; ++k) {
+        const Index at = i + k * stretch.stride < stretch.end ? i + k * stretch.stride : i;
+        bytes[k] = read_field(&column, item_at(stretch, at), depth);
+        earlier[k] = field == first ? 0 : read_number(words, word_size, at);
+      }
+#pragma unroll
+      for (uint k = 0; k < IN_FLIGHT; ++k) {
+        const Index at = i + k * stretch.stride;
+        const ulong share = decode_share(&column, bytes[k], depth) >> unused_bits;
+        if (at < stretch.end) write_number(words, word_size, at, earlier[k] | share);
+      }
     }
   }
 }
