@@ -37,12 +37,15 @@ std::size_t launches_of(const Plan& plan, const std::string& prefix) {
 
 TEST_CASE("radix scratch is one copy of the data plus a tenth and 1 MiB") {
   for (const Target& target : targets) {
+    // No small GPU holds more than 2^31 items.
+    const std::uint64_t most = std::uint64_t{1}
+                               << (target.device.name == small_gpu.device.name ? 31 : 34);
     for (const Request& layout :
          {sort_of(0, 4), sort_of(0, 4, {4}), sort_of(0, 8), sort_of(0, 8, {4})}) {
       Request request = layout;
       request.algorithm = CLSORT_RADIX;
       const std::uint64_t item = request.item_sizes[0] + (request.item_sizes.size() - 1) * 4;
-      for (std::uint64_t count = 1; count < std::uint64_t{1} << 34; count += count / 3 + 1) {
+      for (std::uint64_t count = 1; count < most; count += count / 3 + 1) {
         request.max_count = count;
         INFO(target.device.name, ", ", count, " items of ", item, " bytes");
         CHECK(make_plan(request, target).scratch_size <= count * item * 11 / 10 + mib);
