@@ -163,7 +163,8 @@ Quirks quirks_of(const cl::Device& device) {
   const std::string platform = platform_of(device).getInfo<CL_PLATFORM_NAME>();
   return {.runs_in_host_memory = is_cpu(device) && (platform == "Portable Computing Language" ||
                                                     platform.starts_with("Intel")),
-          .reports_fixed_group_limit = is_nvidia(device)};
+          .reports_fixed_group_limit = is_nvidia(device),
+          .builds_one_at_a_time = platform == "Oclgrind"};
 }
 
 }  // namespace clsort::runtime

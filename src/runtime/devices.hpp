@@ -31,6 +31,8 @@ struct Quirks {
   bool runs_in_host_memory = false;
   // CL_KERNEL_WORK_GROUP_SIZE is 256 whatever the kernel could really run with.
   bool reports_fixed_group_limit = false;
+  // Building two programs at once crashes it.
+  bool builds_one_at_a_time = false;
 };
 Quirks quirks_of(const cl::Device& device);
 

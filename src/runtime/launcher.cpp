@@ -105,7 +105,8 @@ bool Launcher::build_kernels() {
   planning::DeviceFacts& facts = target_.device;
   const cl::Device& device = context_.device();
   kernels_.clear();
-  context_.programs().build_all(plan_.steps, context_.host_threads());
+  context_.programs().build_all(
+      plan_.steps, context_.quirks().builds_one_at_a_time ? 1 : context_.host_threads());
   for (const planning::Step& step : plan_.steps) {
     cl::Kernel kernel(context_.programs().get(step.program), step.kernel.c_str());
     const std::uint64_t group_limit =
