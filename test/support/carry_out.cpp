@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdlib>
 #include <map>
+#include <mutex>
 #include <optional>
 #include <utility>
 
@@ -94,6 +95,8 @@ void run_on_device(const context& ctx, const Scenario& scenario, Operands& opera
 const context& context_with(std::string_view tuning, std::string_view shape) {
   // Never destroyed: the driver may be gone by then.
   static auto& contexts = *new std::map<std::pair<std::string, std::string>, context>;
+  static std::mutex mutex;
+  const std::scoped_lock lock(mutex);
   const char* given = std::getenv("CLSORT_TUNING");
   // The drivers' own caches serve, and PoCL compiles a program again when asked for its binary.
   context_options options{

@@ -1,5 +1,7 @@
 #include "support/random_scenario.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <bit>
 #include <initializer_list>
@@ -197,6 +199,14 @@ Family random_family(std::uint64_t seed) {
   }
   family.tuning = dice.among({"", "", "", "gpu.buckets=16", "index_bits=64", "local_memory=16384"});
   return family;
+}
+
+std::string describe(const Family& family) {
+  const std::string tuning = family.tuning.empty() ? "" : "; " + family.tuning;
+  if (family.item_size == 0) return "any keys and arrays" + tuning;
+  return fmt::format("items of {} bytes, {} key of {}, payload of {}{}", family.item_size,
+                     family.floats ? "float" : "integer", family.key_size, family.payload_size,
+                     tuning);
 }
 
 Scenario random_scenario(const Family& family, std::uint64_t seed, std::uint64_t most_items) {

@@ -19,6 +19,7 @@ struct Family {
 };
 
 Family random_family(std::uint64_t seed);
+std::string describe(const Family& family);
 
 // Counts are spread evenly over their logarithm, and the largest are rare.
 Scenario random_scenario(const Family& family, std::uint64_t seed, std::uint64_t most_items);
