@@ -12,13 +12,18 @@
 #define ITEMS_PER_WORK_ITEM (TILE_SIZE / GROUP_SIZE)
 #define PADDING ((Index)-1)
 
-// Ragged segments are sorted as one row, first by the labels from bitonic_labels.cl.
-typedef struct __attribute__((aligned(8))) {
-  Index origin;
-#if LABELLED
-  Index label;
+#if KEY_BITS == 32 && INDEX_BITS == 32
+typedef uint Word;
+#else
+typedef ulong Word;
 #endif
-  Key key;
+
+// Ragged segments are sorted as one row, first by the labels from bitonic_labels.cl.
+typedef struct {
+  Word origin, key;
+#if LABELLED
+  Word label;
+#endif
 } Entry;
 
 // What the network sorts: rows of one size, of which the last may be shorter.

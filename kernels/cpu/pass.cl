@@ -121,6 +121,7 @@ INLINE void fill_lines(const Worker* worker, Lines lines, uint length) {
   const uint last_slot = lines.size - 1;
   // The chunk ends by filling the line of a false bucket, which spares the inner loop a test.
   digits[length] = BUCKET_ROOM;
+  LOCAL(pass.chunk)[length] = 0;
   slots[BUCKET_ROOM] = LINE_ROOM + last_slot;
   for (size_t i = 0;;) {
     uint bucket, slot;

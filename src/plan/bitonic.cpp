@@ -15,8 +15,7 @@ namespace {
 
 // Of Entry in the kernel.
 std::uint64_t entry_size(const Layout& layout, bool labelled) {
-  const unsigned bits = layout.key_bits + layout.index_bits * (labelled ? 2 : 1);
-  return std::uint64_t{(bits + 63) / 64} * 8;
+  return std::uint64_t{std::max(layout.key_bits, layout.index_bits) / 8} * (labelled ? 3 : 2);
 }
 
 class BitonicPlanner {

@@ -21,3 +21,16 @@ find_package(CLI11 REQUIRED)
 add_executable(sort_soak soak.cpp)
 target_link_libraries(sort_soak PRIVATE clsort_test_support CLI11::CLI11)
 clsort_add_test(sort.soak COMMAND sort_soak --families 8 --requests 5000 LABELS slow)
+
+clsort_test_executable(sort_oclgrind_test
+  SOURCES oclgrind_fixes.cpp oclgrind_test.cpp LIBRARIES clsort_test_support ${CMAKE_DL_LIBS})
+set(simulate "${CMAKE_CURRENT_SOURCE_DIR}/under_oclgrind.sh" $<TARGET_FILE:sort_oclgrind_test>)
+file(GLOB shared_kernels CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/kernels/*.cl")
+foreach(shape cpu gpu)
+  file(GLOB radix_kernels CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/kernels/${shape}/*.cl")
+  clsort_add_test(oclgrind.${shape}.radix COMMAND ${simulate} "simulated radix" ${radix_kernels}
+    LABELS simulated ENVIRONMENT CLSORT_SHAPE=${shape})
+  clsort_add_test(oclgrind.${shape}.operations
+    COMMAND ${simulate} "simulated operations" ${shared_kernels}
+    LABELS simulated ENVIRONMENT CLSORT_SHAPE=${shape})
+endforeach()
