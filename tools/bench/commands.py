@@ -2,7 +2,8 @@
 
     python3 tools/bench/commands.py build [--mib 1024] [--only ROW...]
 
-The build needs -DCLSORT_BUILD_BENCH=ON for the row "tiny". Prints a Markdown table of medians.
+The build needs -DCLSORT_BUILD_BENCH=ON for the row "tiny", and the row "tenfold" needs thirty times
+the size free on disk. Prints a Markdown table of medians.
 """
 
 import argparse
@@ -108,19 +109,40 @@ def print_row(work: str, ours: float, peer: str, theirs: float) -> None:
     print(f"| {work} | {ours:.3f} | {peer} | {theirs:.3f} | {theirs / ours:.2f} |", flush=True)
 
 
+def an_eighth_of(size: int) -> str:
+    return f"--memory={size // 8 // 1024}K"
+
+
 def time_work(name: str, tool: list[str], size: int, runs: int) -> None:
     work = WORK[name]
     write_input(work, size)
     in_memory = tool + work.options.split()
     theirs = seconds(work.peer, "theirs", runs)
     peer = work.peer_name
-    for label, options in [(name, []), (f"{name}, 1/8 memory", [f"--memory={size >> 13}K"])]:
+    for label, options in [(name, []), (f"{name}, 1/8 memory", [an_eighth_of(size)])]:
         seconds(in_memory + options, "ours", 1)
         ours = seconds(in_memory + options, "ours", max(runs, 3))
         if not filecmp.cmp("ours", "theirs", shallow=False):
             sys.exit(f"{label}: the result differs from that of {work.peer_name}")
         print_row(label, ours, peer, theirs)
         peer, theirs = "cl-sort in memory", ours
+
+
+def sum_of_words(path: str) -> int:
+    return int(np.load(path, mmap_mode="r").view("u8").sum())
+
+
+def time_tenfold(tool: list[str], size: int) -> None:
+    """With the memory of the row "float64, 1/8 memory", which is now an eightieth of the file."""
+    command = [*tool, an_eighth_of(size)]
+    write_input(WORK["float64"], size)
+    onefold = seconds(command, "ours", 3)
+    write_input(WORK["float64"], 10 * size)
+    tenfold = seconds(command, "ours", 1)
+    subprocess.run([tool[0], "ours", "--check"], check=True)
+    if sum_of_words("ours") != sum_of_words("input"):
+        sys.exit("tenfold: the result holds other numbers than the input")
+    print_row("float64, ten times as many", tenfold, "ten sorts with 1/8 memory", 10 * onefold)
 
 
 def time_tiny(tool: list[str], build: Path) -> None:
@@ -132,7 +154,7 @@ def time_tiny(tool: list[str], build: Path) -> None:
 
 
 def main() -> None:
-    rows = [*WORK, "tiny"]
+    rows = [*WORK, "tenfold", "tiny"]
     parser = argparse.ArgumentParser(description="Times cl-sort beside NumPy and GNU sort.")
     parser.add_argument("build", type=lambda text: Path(text).resolve(), help="the build folder")
     parser.add_argument("--mib", type=int, default=1024, help="the size of each input")
@@ -148,6 +170,8 @@ def main() -> None:
         for name in arguments.only:
             if name == "tiny":
                 time_tiny(tool, arguments.build)
+            elif name == "tenfold":
+                time_tenfold(tool, arguments.mib << 20)
             else:
                 time_work(name, tool, arguments.mib << 20, arguments.runs)
 
