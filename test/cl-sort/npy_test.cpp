@@ -60,12 +60,16 @@ void mutate(std::string& text, std::mt19937& random) {
   }
 }
 
+__uint128_t size_of(__uint128_t size, const Shape& shape) {
+  for (const std::uint64_t length : shape) size *= length;
+  return size;
+}
+
 bool is_consistent(const NpyHeader& header) {
-  __uint128_t size = header.element_size;
-  for (const std::uint64_t length : header.shape) size *= length;
-  return size == header.data_size && (header.structured || header.fields.size() == 1) &&
+  return size_of(header.element_size, header.shape) == header.data_size &&
+         (header.structured || header.fields.size() == 1) &&
          std::ranges::all_of(header.fields, [&](const Field& field) {
-           return field.offset + __uint128_t{field.type.size} * field.elements.value_or(1) <=
+           return field.offset + size_of(field.type.size, field.shape.value_or(Shape{})) <=
                   header.element_size;
          });
 }

@@ -18,6 +18,8 @@ MISTAKES = {
     "raw -t u8": "uint8 or uint64",
     "raw -t i8": "int8 or int64",
     "raw -t f16": "float16 or",
+    "raw -t >f4": "Write float32, and give --endian big",
+    "raw --record-size 4 -k u32@0:down": "TYPE@OFFSET:desc",
     "raw -t u32 --count -1": "not a whole number",
     "raw -t u32 --count 1,5": "not a whole number",
     "raw -t u32 --count 99999999999999999999": "not a whole number",
@@ -57,6 +59,7 @@ MISTAKES = {
     "raw -t u32 --count 10 --column f64@324": "past the end",
     # Other formats
     "a.h5 -t uint8": "HDF5",
+    "a.mat -t uint8": "HDF5",
     "a.npz": "unzip",
     "a.gz -t uint8": "zcat",
     "raw -t u32 --with a.gz other -o out": "gzip",
@@ -72,9 +75,12 @@ MISTAKES = {
     "table.npy -k 0 --count 3": "--count contradicts",
     "table.npy -k 0 --header 16": "--header contradicts",
     "table.npy -k 0 --record-size 8": "--record-size contradicts",
-    "fields.npy -k Mass": r"Its fields are mass, pos, red\x1b[31m.",
+    "fields.npy -k Mass": r"Its fields are mass, pos (3, 2), red\x1b[31m.",
     "fields.npy": '"pos" is an array',
-    "fields.npy -k pos[3]": "has no field",
+    "fields.npy -k pos": "such as 'pos[0,0]'",
+    "fields.npy -k pos[1]": "has no field",
+    "fields.npy -k pos[3,0]": "has no field",
+    "fields.npy -k pos[0,0,0]": "has no field",
     # Companions and saved orders
     "raw -t u32 -o out --with table.npy other": "has 4 items, and raw has 100",
     "raw -t u32 --count 99 -o out --with twice other": "not 99 equal items",
@@ -106,12 +112,13 @@ def inputs(in_empty_folder: None) -> None:
     np.save("objects.npy", np.array([{}, 1]))
     np.save(
         "fields.npy",
-        np.zeros(2, [("mass", "f4"), ("pos", "f4", 3), ("red\x1b[31m", "u1")]),
+        np.zeros(2, [("mass", "f4"), ("pos", "f4", (3, 2)), ("red\x1b[31m", "u1")]),
     )
     np.savez("a.npz", np.ones(3))
     Path("truncated.npy").write_bytes(saved(np.ones(9))[:-1])
     Path("headless.npy").write_bytes(saved(np.ones(9))[:40])
     Path("a.h5").write_bytes(b"\x89HDF\r\n\x1a\n" + bytes(8))
+    Path("a.mat").write_bytes(b"MATLAB 7.3".ljust(1024) + Path("a.h5").read_bytes())
     Path("a.gz").write_bytes(gzip.compress(b"data"))
     Path("link").symlink_to("raw")
     Path("loop").symlink_to("loop")

@@ -87,6 +87,7 @@ def catalogue() -> np.ndarray:
         ("größe", "<i2"),
         ("place", inner),
         ("vector", "<i4", (3,)),
+        ("tensor", "<i2", (2, 3)),
         ("时间", "M8[s]"),
     ]
     padded = np.dtype([*fields, (("a title", "name"), "U3"), ("it's:desc", "u1")], align=True)
@@ -112,6 +113,7 @@ def test_fields_are_found_by_name_and_whole_records_move(memory: str) -> None:
         "-k place": [place["y"], place["x"]],
         "-k place.y -k name": [table["name"], place["y"]],
         "-k vector[2] -k größe:desc -r": [table["größe"], -table["vector"][:, 2]],
+        "-k 'tensor[1, -3]'": [table["tensor"][:, 1, -3]],
         '-k "it\'s:desc"': [table["it's:desc"]],
     }.items():
         order = np.lexsort(least_first)

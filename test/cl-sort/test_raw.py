@@ -168,6 +168,10 @@ def test_numbers_and_names_as_people_type_them() -> None:
     assert cl_sort(f"keys {how}") == expected
 
 
+def test_a_limit_above_the_machines_memory_does_no_harm() -> None:
+    assert cl_sort("- -t uint8 -S 1000T", input=b"cab") == b"abc"
+
+
 def test_explain_sorts_nothing() -> None:
     tied_keys()
     plan = cl_sort("keys -t u32 -o out --explain --algorithm bitonic").decode()

@@ -37,6 +37,7 @@ void declare_options(CLI::App& app) {
   option("INPUT", " ", "A .npy or raw file; - is standard input");
   option("-o,--output", "OUTPUT", "May be INPUT; standard output by default");
   option("--with", "IN OUT", "Another file follows the same order; repeatable")
+      ->type_name("file names")
       ->type_size(2)
       ->take_all();
 
@@ -149,7 +150,7 @@ Options read_options(const CLI::App& app) {
   };
 
   Options options;
-  options.device = text("--device");
+  if (const auto device = text("--device")) options.device = trimmed(*device);
   options.verbose = given("--verbose");
   if (const auto action = action_without_file(app)) {
     options.action = *action;
@@ -204,6 +205,8 @@ std::optional<Options> parse_options(int argc, const char* const* argv) {
   } catch (const CLI::Success& answer) {
     app.exit(answer);
     return std::nullopt;
+  } catch (const CLI::ExtrasError& failure) {
+    fail("{}\nName one input, and the output with -o; see --help.", printable(failure.what()));
   } catch (const CLI::ParseError& failure) {
     fail("{}\nSee --help.", printable(failure.what()));
   }

@@ -29,8 +29,8 @@ class Rewrite {
   std::uint64_t count_;
   const File& output_;
   const Workspace& workspace_;
-  const File*
-      assembly_;  // the output, or a stand-in for a stream that could not be written in order
+  // The output, or a stand-in for a stream that could not be written in order.
+  const File* assembly_;
   std::vector<Column> targets_;
 };
 

@@ -91,8 +91,8 @@ class Command {
     if (destination.path.empty() && isatty(STDOUT_FILENO) != 0 &&
         options_.action == Options::Action::sort) {
       fail(
-          "the result is binary, and standard output is a terminal.\nGive -o OUTPUT, or --preview "
-          "N.");
+          "the result is binary, and standard output is a terminal.\n"
+          "Give -o OUTPUT, or --preview N.");
     }
     if (destination.has_npy_name() && !layouts_[own].npy && !options_.argsort) {
       fail(

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <vector>
 
 namespace clsort::tool {
 
@@ -19,11 +20,13 @@ struct ValueType {
   bool big_endian = false;
 };
 
+using Shape = std::vector<std::uint64_t>;
+
 struct Field {
   std::string name;  // "outer.inner" in a nested type
   ValueType type;
   std::size_t offset = 0;
-  std::optional<std::uint64_t> elements{};  // set for an array field
+  std::optional<Shape> shape{};  // set for an array field
 };
 
 struct Key {

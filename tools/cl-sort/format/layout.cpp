@@ -67,8 +67,8 @@ std::string Layout::item_name(std::uint64_t item) const {
 }
 
 Layout layout_of_input(const Input& input, const Options& options) {
-  if (!options.header) refuse_containers(input);
   const auto header = options.header == 0U ? std::nullopt : read_npy_header(input);
+  if (!header && !options.header) refuse_containers(input);
   Layout layout = header ? npy_layout(*header, input.name(), options) : raw_layout(input, options);
   if (options.segment_size && *options.segment_size < layout.count) {
     layout.segment_size = *options.segment_size;
@@ -79,13 +79,13 @@ Layout layout_of_input(const Input& input, const Options& options) {
 }
 
 Layout layout_of_companion(const Input& companion, std::uint64_t count, const Options& options) {
-  if (options.header != 0U) refuse_containers(companion);
   if (const auto header = read_npy_header(companion)) {
     Layout layout = rows_of(*header);
     if (layout.count == count) return layout;
     fail("{}: has {} items, and {} has {}.\nA --with file needs one for each.", companion.name(),
          grouped(layout.count), printable(options.input), grouped(count));
   }
+  if (options.header != 0U) refuse_containers(companion);
   const std::uint64_t item_size = count == 0 ? 0 : companion.size() / count;
   if (item_size * count != companion.size() || (item_size == 0 && count > 0)) {
     fail(

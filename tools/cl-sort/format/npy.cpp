@@ -104,11 +104,11 @@ void add_array_field(const Literal& type, const Literal& shape, const std::strin
                      NpyHeader& header) {
   NpyHeader element;
   add_fields(type, name, element);
-  const std::uint64_t count = element_count(read_shape(shape));
+  const Shape lengths = read_shape(shape);
   const bool of_values = type.kind == Literal::Kind::string && !element.fields.empty();
   header.fields.push_back(
-      {name, of_values ? element.fields[0].type : ValueType{}, header.element_size, count});
-  header.element_size += product(element.element_size, count);
+      {name, of_values ? element.fields[0].type : ValueType{}, header.element_size, lengths});
+  header.element_size += product(element.element_size, element_count(lengths));
 }
 
 void add_member(const Literal& member, const std::string& outer_name, NpyHeader& header) {

@@ -15,8 +15,6 @@ inline constexpr std::string_view npy_magic = "\x93NUMPY";
 // Enough of a file's start to tell its header's size.
 inline constexpr std::size_t npy_preamble_size = 12;
 
-using Shape = std::vector<std::uint64_t>;
-
 struct NpyHeader {
   std::size_t size = 0;  // where the data starts
   Shape shape;

@@ -55,13 +55,25 @@ void refuse_contradictions(const NpyHeader& header, const std::string& name, con
                                std::string_view wanted) {
   constexpr std::size_t most_listed = 200;
   std::vector<std::string> names;
-  for (const Field& field : header.fields) names.push_back(printable(field.name));
+  for (const Field& field : header.fields) {
+    names.push_back(printable(field.name) + (field.shape ? ' ' + shape_text(*field.shape) : ""));
+  }
   if (names.size() > most_listed) {
     names.resize(most_listed);
     names.push_back(fmt::format("and {} more", header.fields.size() - most_listed));
   }
-  fail("{}: has no field \"{}\".\nIts fields are {}.", name, printable(wanted),
-       fmt::join(names, ", "));
+  fail(
+      "{}: has no field \"{}\".\nIts fields are {}.\nGive one --key NAME or --key NAME:desc for "
+      "each.",
+      name, printable(wanted), fmt::join(names, ", "));
+}
+
+[[noreturn]] void refuse_array_field(const Field& field, const std::string& name) {
+  const std::string element =
+      fmt::format(", or with an element such as '{}[{}]'", printable(field.name),
+                  fmt::join(Shape(field.shape->size()), ","));
+  fail("{}: the field \"{}\" is an array, which has no order.\nGive --key with another field{}.",
+       name, printable(field.name), field.type.size > 0 ? element : "");
 }
 
 // The field of that name, the fields nested in it, or one element of an array field: "pos[2]".
@@ -72,10 +84,9 @@ std::vector<Field> find_fields(const NpyHeader& header, std::string_view wanted)
   const std::size_t bracket = wanted.ends_with(']') ? wanted.rfind('[') : std::string_view::npos;
   for (const Field& field : header.fields) {
     if (field.name.starts_with(std::string(wanted) + '.')) found.push_back(field);
-    if (!field.elements || field.type.size == 0 || field.name != wanted.substr(0, bracket))
-      continue;
+    if (!field.shape || field.type.size == 0 || field.name != wanted.substr(0, bracket)) continue;
     const auto index =
-        find_index(wanted.substr(bracket + 1, wanted.size() - bracket - 2), *field.elements);
+        find_element(wanted.substr(bracket + 1, wanted.size() - bracket - 2), *field.shape);
     if (index) return {{std::string(wanted), field.type, field.offset + *index * field.type.size}};
   }
   return found;
@@ -84,14 +95,7 @@ std::vector<Field> find_fields(const NpyHeader& header, std::string_view wanted)
 void add_field_keys(Layout& layout, const std::vector<Field>& fields, bool descending,
                     const std::string& name) {
   for (const Field& field : fields) {
-    if (field.elements) {
-      fail(
-          "{0}: the field \"{1}\" is an array, which has no order.\nGive --key with another "
-          "field{2}.",
-          name, printable(field.name),
-          field.type.size > 0 ? ", or with an element such as '" + printable(field.name) + "[0]'"
-                              : "");
-    }
+    if (field.shape) refuse_array_field(field, name);
     if (field.type.size > 0) layout.keys.push_back({field, descending});
   }
 }
@@ -156,9 +160,8 @@ Layout items_of(const NpyHeader& header, const std::string& name, const Options&
   }
   if (!options.permute && (options.keys.empty() || header.structured)) {
     fail(
-        "{}: has the shape {}, and so more than one way to be sorted.\nGive {}--axis N to sort "
-        "each "
-        "line along an axis on its own.",
+        "{}: has the shape {}, and so more than one way to be sorted.\n"
+        "Give {}--axis N to sort each line along an axis on its own.",
         name, shape_text(header.shape),
         header.structured ? "" : "--key COLUMN to move whole rows, or ");
   }

@@ -61,6 +61,18 @@ constexpr std::array<std::pair<std::string_view, std::string_view>, 5> ambiguous
     {"float", "float32 or float64"},
 }};
 
+// For one of NumPy's codes, such as "<f4", what to write in its place.
+std::optional<std::string> spelling_of_code(std::string_view code) {
+  const bool big_endian = code.starts_with('>');
+  if (code.find_first_of("<>|=") == 0) code.remove_prefix(1);
+  for (const TypeName& known : type_names) {
+    if (known.type == bfloat16) continue;
+    if (code != fmt::format("{}{}", known.name[0], clsort_type_size(known.type))) continue;
+    return std::string(known.name) + (big_endian ? ", and give --endian big" : "");
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 std::string_view trimmed(std::string_view text) {
@@ -89,6 +101,18 @@ std::optional<std::uint64_t> find_index(std::string_view text, std::uint64_t len
   if (!number) return std::nullopt;
   const std::uint64_t index = from_end ? length - *number : *number;
   return index < length ? std::optional(index) : std::nullopt;
+}
+
+std::optional<std::uint64_t> find_element(std::string_view text, const Shape& shape) {
+  std::uint64_t place = 0;
+  for (const std::uint64_t length : shape) {
+    const std::size_t comma = std::min(text.find(','), text.size());
+    const auto index = find_index(text.substr(0, comma), length);
+    if (!index) return std::nullopt;
+    place = place * length + *index;
+    text.remove_prefix(std::min(comma + 1, text.size()));
+  }
+  return text.empty() ? std::optional(place) : std::nullopt;
 }
 
 std::uint64_t parse_size(std::string_view option, std::string_view text) {
@@ -131,6 +155,10 @@ ValueType parse_type(std::string_view option, std::string_view text) {
     fail("{}: {} means one size in NumPy and another elsewhere.\nWrite {}.", option, name,
          meanings);
   }
+  if (const auto spelling = spelling_of_code(name)) {
+    fail("{}: sizes count bits here, not bytes as in NumPy's \"{}\".\nWrite {}.", option, name,
+         *spelling);
+  }
   constexpr std::string_view string_prefix = "bytes";
   if (name.starts_with(string_prefix)) {
     const std::uint64_t length = find_number(name.substr(string_prefix.size())).value_or(0);
@@ -144,12 +172,12 @@ ValueType parse_type(std::string_view option, std::string_view text) {
 
 Field parse_place(std::string_view option, std::string_view text) {
   const std::size_t at = text.find('@');
-  if (at == std::string::npos) {
-    fail("{}: \"{}\" is not TYPE@OFFSET.\nIn a raw file, f32@4 means a float32 at byte 4.", option,
-         printable(text));
+  const auto offset = at == std::string::npos ? std::nullopt : find_number(text.substr(at + 1));
+  if (!offset) {
+    fail("{}: \"{}\" is not TYPE@OFFSET{}.\nIn a raw file, f32@4 means a float32 at byte 4.",
+         option, printable(text), option == "--key" ? " or TYPE@OFFSET:desc" : "");
   }
-  return {std::string(trimmed(text)), parse_type(option, text.substr(0, at)),
-          parse_number(option, text.substr(at + 1))};
+  return {std::string(trimmed(text)), parse_type(option, text.substr(0, at)), *offset};
 }
 
 bool take_direction(std::string_view& key) {

@@ -18,6 +18,8 @@ std::string lower_case(std::string_view text);
 std::uint64_t parse_number(std::string_view option, std::string_view text);
 // A place among `length`, which counts from the end if it is negative. Empty if there is none.
 std::optional<std::uint64_t> find_index(std::string_view text, std::uint64_t length);
+// From "2" or "1,2": an element's place in C order. Empty unless each dimension has a valid index.
+std::optional<std::uint64_t> find_element(std::string_view text, const Shape& shape);
 // "512M", "1.5 GiB"
 std::uint64_t parse_size(std::string_view option, std::string_view text);
 // "LO:HI"

@@ -39,8 +39,9 @@ Output::Output(Destination destination, std::uint64_t size)
   }
   if (access(original_path().c_str(), F_OK) == 0) {
     fail(
-        "{}: an interrupted sort left {}.\nIf it left any cl-sort-new-* file too, move each "
-        "*.cl-sort-old file back to its name; else delete them.",
+        "{}: an interrupted sort left {}.\n"
+        "If it left any cl-sort-new-* file too, move each *.cl-sort-old file back to its name; "
+        "else delete them.",
         destination_.name, printable(original_path()));
   }
   if (destination_.existing) take_permissions(*destination_.existing);

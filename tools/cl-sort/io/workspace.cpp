@@ -86,9 +86,11 @@ Workspace::Drained Workspace::drain(const File& pipe) {
     progress.advance(got);
     return got;
   };
-  Pages start(largest_in_memory() + step);
+  // The limit may be more than the system would set aside for a pipe of unknown length.
+  const std::uint64_t room = std::min(largest_in_memory(), available_memory());
+  Pages start(room + step);
   std::uint64_t size = 0;
-  while (size <= largest_in_memory()) {
+  while (size <= room) {
     const std::size_t got = read_on(start.data() + size);
     if (got == 0) {
       memory_ -= size;
