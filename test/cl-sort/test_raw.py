@@ -1,6 +1,7 @@
 """Raw files, companions, saved orders, and what the tool prints."""
 
 import os
+import resource
 import subprocess
 import sys
 from pathlib import Path
@@ -179,6 +180,22 @@ def test_explain_sorts_nothing() -> None:
     assert "bitonic" in plan
     assert "as runs of" in cl_sort("keys -t u32 -o out --explain -S 16K").decode()
     assert os.listdir() == ["keys"]
+
+
+def test_runs_too_large_for_the_page_cache_skip_it() -> None:
+    def limit() -> None:
+        resource.setrlimit(resource.RLIMIT_DATA, (1 << 30, 1 << 30))
+
+    if b"(GPU," in cl_sort("--list-devices"):
+        pytest.skip("a GPU's driver may not start under a limit")
+    records = np.random.default_rng(5).integers(0, 2**64, (900_001, 31), np.uint64)
+    records.tofile("a")
+    how = "a --record-size 248 -k u64@8 -S 32M -o a"
+    assert b"uncached runs" in cl_sort(f"{how} --explain", preexec_fn=limit)
+    cl_sort(how, preexec_fn=limit)
+    expected = records[stable_order(records[:, 1])]
+    assert np.array_equal(np.fromfile("a", np.uint64), expected.ravel())
+    os.remove("a")
 
 
 def peak_memory(arguments: str) -> int:

@@ -3,13 +3,12 @@
     python3 tools/bench/commands.py build [--mib 1024] [--only ROW...]
 
 The build needs -DCLSORT_BUILD_BENCH=ON for the row "tiny", and the row "tenfold" needs thirty times
-the size free on disk. Prints a Markdown table of medians.
+the size free on disk. Prints a Markdown table of best times.
 """
 
 import argparse
 import filecmp
 import os
-import statistics
 import subprocess
 import sys
 import tempfile
@@ -102,7 +101,7 @@ def seconds(command: list[str], output: str, runs: int) -> float:
         start = time.perf_counter()
         subprocess.run(command, check=True)
         times.append(time.perf_counter() - start)
-    return statistics.median(times)
+    return min(times)
 
 
 def print_row(work: str, ours: float, peer: str, theirs: float) -> None:
@@ -120,8 +119,7 @@ def time_work(name: str, tool: list[str], size: int, runs: int) -> None:
     theirs = seconds(work.peer, "theirs", runs)
     peer = work.peer_name
     for label, options in [(name, []), (f"{name}, 1/8 memory", [an_eighth_of(size)])]:
-        seconds(in_memory + options, "ours", 1)
-        ours = seconds(in_memory + options, "ours", max(runs, 3))
+        ours = seconds(in_memory + options, "ours", runs)
         if not filecmp.cmp("ours", "theirs", shallow=False):
             sys.exit(f"{label}: the result differs from that of {work.peer_name}")
         print_row(label, ours, peer, theirs)
@@ -132,11 +130,11 @@ def sum_of_words(path: str) -> int:
     return int(np.load(path, mmap_mode="r").view("u8").sum())
 
 
-def time_tenfold(tool: list[str], size: int) -> None:
+def time_tenfold(tool: list[str], size: int, runs: int) -> None:
     """With the memory of the row "float64, 1/8 memory", which is now an eightieth of the file."""
     command = [*tool, an_eighth_of(size)]
     write_input(WORK["float64"], size)
-    onefold = seconds(command, "ours", 3)
+    onefold = seconds(command, "ours", runs)
     write_input(WORK["float64"], 10 * size)
     tenfold = seconds(command, "ours", 1)
     subprocess.run([tool[0], "ours", "--check"], check=True)
@@ -149,7 +147,7 @@ def time_tiny(tool: list[str], build: Path) -> None:
     write_input(WORK["float64"], 800)
     bare = [str(build / "tools/bench/one-kernel"), "binary"]
     rounds = [(seconds(tool, "ours", 1), seconds(bare, "theirs", 1)) for _ in range(21)]
-    ours, theirs = np.median(rounds, axis=0)
+    ours, theirs = np.min(rounds, axis=0)
     print_row("100 float64", ours, "one cached kernel", theirs)
 
 
@@ -158,7 +156,9 @@ def main() -> None:
     parser = argparse.ArgumentParser(description="Times cl-sort beside NumPy and GNU sort.")
     parser.add_argument("build", type=lambda text: Path(text).resolve(), help="the build folder")
     parser.add_argument("--mib", type=int, default=1024, help="the size of each input")
-    parser.add_argument("--runs", type=int, default=3, help="of each peer")
+    parser.add_argument(
+        "--runs", type=int, default=3, help="of each command; the first may compile"
+    )
     parser.add_argument("--only", nargs="+", choices=rows, default=rows)
     parser.add_argument("--folder", help="on the disk to use; by default the temporary folder")
     arguments = parser.parse_args()
@@ -171,7 +171,7 @@ def main() -> None:
             if name == "tiny":
                 time_tiny(tool, arguments.build)
             elif name == "tenfold":
-                time_tenfold(tool, arguments.mib << 20)
+                time_tenfold(tool, arguments.mib << 20, arguments.runs)
             else:
                 time_work(name, tool, arguments.mib << 20, arguments.runs)
 

@@ -104,6 +104,12 @@ std::byte* File::map(std::uint64_t offset, std::size_t size, Pages& holder,
   return holder.data() + skipped;
 }
 
+void File::uncache(std::uint64_t offset, std::uint64_t size) const {
+  if (size == 0) return;  // which would mean all the rest
+  posix_fadvise(descriptor_, static_cast<off_t>(offset), static_cast<off_t>(size),
+                POSIX_FADV_DONTNEED);
+}
+
 void File::write(std::uint64_t offset, std::span<const std::byte> data) const {
   if (memory_.data() != nullptr) {
     std::ranges::copy(data, memory_.data() + offset);

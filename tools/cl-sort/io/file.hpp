@@ -20,7 +20,7 @@ class File {
   enum class Writes {
     cached,
     in_order,  // a pipe or a device: each write follows the last, whatever its offset
-    to_disk    // it will be flushed, so large writes may as well skip the page cache
+    to_disk    // it must reach the disk anyway, so large writes may as well skip the page cache
   };
   // A write skips the page cache only if its address and its offset agree modulo this.
   static constexpr std::size_t block_size = 4096;
@@ -49,6 +49,8 @@ class File {
   // The bytes, for reading only and not copied, for as long as `holder` and the file last.
   [[nodiscard]] std::byte* map(std::uint64_t offset, std::size_t size, Pages& holder,
                                Progress& progress) const;
+  // Lets the page cache reuse the memory of bytes that will not be read again.
+  void uncache(std::uint64_t offset, std::uint64_t size) const;
   // For one thread at a time.
   void write(std::uint64_t offset, std::span<const std::byte> data) const;
 
@@ -80,6 +82,9 @@ struct Column {
   }
   // The library copies items that lie askew, and so would need more memory.
   [[nodiscard]] bool is_aligned() const { return offset % std::gcd(item_size, 8U) == 0; }
+  void uncache(std::uint64_t first, std::uint64_t count) const {
+    file->uncache(offset_of(first), count * item_size);
+  }
   // Both count their bytes as progress.
   void read(std::uint64_t first, std::uint64_t count, std::byte* into, Progress& progress) const;
   void write(std::uint64_t first, std::uint64_t count, const std::byte* items,

@@ -57,7 +57,7 @@ std::string Workspace::temp_folder() const {
   fail("found no folder on disk for temporary files.\nGive --temp-dir, or a larger --memory.");
 }
 
-File Workspace::temporary_file() const {
+File Workspace::temporary_file(File::Writes writes) const {
   const std::string folder = temp_folder();
   const std::string name = "a temporary file in " + printable(folder) + " (see --temp-dir)";
   int descriptor = open(folder.c_str(), O_TMPFILE | O_RDWR | O_CLOEXEC, 0600);
@@ -68,7 +68,7 @@ File Workspace::temporary_file() const {
     if (descriptor < 0) fail_call(name, "create");
     unlink(path.c_str());
   }
-  return {descriptor, name};
+  return {descriptor, name, writes};
 }
 
 const File& Workspace::spool(std::uint64_t size) {

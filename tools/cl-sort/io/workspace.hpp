@@ -24,7 +24,7 @@ class Workspace {
 
   [[nodiscard]] std::string temp_folder() const;
   // On disk, and nameless, so that it goes when it is closed however the program ends.
-  [[nodiscard]] File temporary_file() const;
+  [[nodiscard]] File temporary_file(File::Writes writes = File::Writes::cached) const;
 
   // Room for an intermediate result, until the command ends: in memory if it is small.
   const File& spool(std::uint64_t size);

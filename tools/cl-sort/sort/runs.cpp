@@ -4,6 +4,7 @@
 #include <memory>
 #include <numeric>
 #include <optional>
+#include <utility>
 
 #include "io/progress.hpp"
 #include "sort/batch.hpp"
@@ -15,8 +16,8 @@ namespace {
 // Sorted runs of one length, but for the last, end to end in a temporary file.
 struct Runs {
   Runs(const Items& items, std::uint64_t count, std::uint64_t run_length, std::uint64_t stride,
-       const Workspace& workspace)
-      : file(workspace.temporary_file()),
+       File temporary)
+      : file(std::move(temporary)),
         length(run_length),
         samples((count + length - 1) / length, split::RunSamples(stride)) {
     std::uint64_t size = 0;
@@ -51,6 +52,7 @@ class SlabReader {
         piece[i] = slab.arrays()[i] + slab.count * array.item_size;
         array.file->read(array.offset_of(run * runs_.length + reach.begin),
                          {piece[i], reach.size() * array.item_size});
+        if (!strategy_.cached) array.uncache(run * runs_.length, reach.begin);
         ++i;
       }
       slab.count += cutter_->cut(run - group_.begin, piece);
@@ -119,13 +121,16 @@ class RunSorter {
       items_.read(segment.begin + done, run.count, run.arrays(), progress_);
       if (job().indices) std::iota(run.indices().begin(), run.indices().end(), first_index + done);
       done += run.count;
+      if (strategy_.cached) return;
+      for (const Column& source : job().sources) source.uncache(segment.begin, done);
     });
   }
 
   std::unique_ptr<Runs> write_runs(std::uint64_t count, std::uint64_t length,
                                    const std::function<void(Batch&)>& load) {
-    auto runs = std::make_unique<Runs>(items_, count, length,
-                                       split::stride_for(capacity_, strategy_.fan_in), workspace_);
+    auto runs = std::make_unique<Runs>(
+        items_, count, length, split::stride_for(capacity_, strategy_.fan_in),
+        workspace_.temporary_file(strategy_.cached ? File::Writes::cached : File::Writes::to_disk));
     pipeline_.run(strategy_.asked, runs->arrays, load, [&](const Batch& sorted) {
       sorted.write(runs->arrays, progress_);
       runs->samples[sorted.first / length].append(order_, sorted.arrays(), sorted.count);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "io/available_memory.hpp"
 #include "sort/batch.hpp"
 #include "split/slabs.hpp"
 #include "text.hpp"
@@ -62,6 +63,8 @@ Strategy strategy_of_runs(const Items& items, std::uint64_t count, const Resourc
          divide_up(4 * fewest_items * bytes_each, 1024));
   }
   choose_merges(strategy, items, count, sample_memory);
+  // Linux holds back a writer at about this share. Caching more costs a copy and evicts all else.
+  strategy.cached = count * items.total_size() <= available_memory() / 5;
   return strategy;
 }
 
@@ -93,7 +96,8 @@ std::string explain(const Job& job, const Resources& resources) {
   std::string way = "in memory";
   if (strategy.way == Strategy::Way::in_batches) way = fmt::format("{} at a time", batch);
   if (strategy.way == Strategy::Way::in_runs) {
-    way = fmt::format("as runs of {} in {}, merged {} at a time in {} pass{}", batch,
+    way = fmt::format("as {}runs of {} in {}, merged {} at a time in {} pass{}",
+                      strategy.cached ? "" : "uncached ", batch,
                       printable(resources.workspace.temp_folder()), strategy.fan_in,
                       strategy.merges, strategy.merges == 1 ? "" : "es");
   }

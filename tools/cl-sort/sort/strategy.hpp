@@ -19,6 +19,7 @@ struct Strategy {
   request asked{};           // of each call; max_count is the most items in one
   unsigned merges = 0;       // passes over the runs
   std::uint64_t fan_in = 0;  // runs merged into one
+  bool cached = true;        // whether the page cache is left to hold the runs and the input
 };
 
 // For a job with at least one item.
