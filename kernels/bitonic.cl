@@ -19,7 +19,7 @@ typedef ulong Word;
 #endif
 
 // Ragged segments are sorted as one row, first by the labels from bitonic_labels.cl.
-typedef struct {
+typedef struct __attribute__((aligned((LABELLED ? 1 : 2) * sizeof(Word)))) {
   Word origin, key;
 #if LABELLED
   Word label;
@@ -46,7 +46,7 @@ INLINE bool precedes(Entry a, Entry b) {
 #if KEY_BITS == 32 && INDEX_BITS == 32
   return upsample(a.key, a.origin) < upsample(b.key, b.origin);
 #else
-  return (a.key < b.key) | ((a.key == b.key) & (a.origin < b.origin));
+  return (a.key < b.key) | ((a.key == b.key) & ((Index)a.origin < (Index)b.origin));
 #endif
 }
 
@@ -55,7 +55,8 @@ INLINE Rows rows_of(const Sort* sort) {
   const Index count = rows.end - rows.begin;
   if (!count) return rows;
   rows.size = sort->segment_kind == SEGMENTS_EQUAL ? min(sort->segment_size, count) : count;
-  rows.slot_bits = 32 - clz((uint)min(rows.size, (Index)TILE_SIZE) - 1);
+  rows.slot_bits =
+      32 - clz((uint)clamp(rows.size, (Index)BITONIC_LEAST_SLOTS, (Index)TILE_SIZE) - 1);
   rows.tiles_per_row = (rows.size - 1) / TILE_SIZE + 1;
   const Index row_count = (count - 1) / rows.size + 1;
   rows.tile_count = ((row_count - 1) / (TILE_SIZE >> rows.slot_bits) + 1) * rows.tiles_per_row;
@@ -77,103 +78,169 @@ INLINE Index position_of(Rows rows, Tile tile, uint slot) {
   return column < rows.size && position < rows.end ? position : PADDING;
 }
 
-// A partner lies at the slot with the bits of `flip` inverted; `stride` is the highest of them.
-INLINE void compare_pairs(local Entry* entries, uint slots, uint stride, uint flip) {
-  for (uint pair = LOCAL_ID; pair < slots / 2; pair += GROUP_SIZE) {
-    const uint low = 2 * pair - (pair & (stride - 1));
-    const Entry a = entries[low], b = entries[low ^ flip];
-    // Choosing addresses, not values, leaves a CPU no branch to mispredict.
-    const uint swap = precedes(b, a) ? flip : 0;
-    entries[low ^ swap] = a;
-    entries[low ^ swap ^ flip] = b;
+// ---- The network within a tile
+
+// Where a slot's entry is kept, so that work-items on nearby slots use different memory banks.
+INLINE uint shelf(uint slot) { return GROUP_SIZE == 1 ? slot : slot ^ (slot >> 4 & 3) * 5; }
+
+// Choosing by bits leaves a CPU no branch to mispredict.
+INLINE void order_words(Word* a, Word* b, bool swap) {
+  const Word difference = (*a ^ *b) & -(Word)swap;
+  *a ^= difference;
+  *b ^= difference;
+}
+
+INLINE void order_entries(Entry* a, Entry* b) {
+  const bool swap = precedes(*b, *a);
+  order_words(&a->origin, &b->origin, swap);
+  order_words(&a->key, &b->key, swap);
+#if LABELLED
+  order_words(&a->label, &b->label, swap);
+#endif
+}
+
+// Two steps on four entries at a time, which halves the barriers and the trips to memory. In the
+// first, a partner's slot has the bits of `flip` inverted, of which `stride` is the highest.
+INLINE void make_two_steps(local Entry* entries, uint slots, uint stride, uint flip) {
+  const uint near = stride / 2;
+  for (uint four = LOCAL_ID; four < slots / 4; four += GROUP_SIZE) {
+    const uint low = 4 * four - 3 * (four & (near - 1)), high = (low ^ flip) & ~near;
+    Entry a = entries[shelf(low)], b = entries[shelf(low ^ near)];
+    Entry c = entries[shelf(low ^ flip)], d = entries[shelf(low ^ near ^ flip)];
+    order_entries(&a, &c);
+    order_entries(&b, &d);
+    order_entries(&a, &b);
+    order_entries(&c, &d);
+    entries[shelf(low)] = a;
+    entries[shelf(low ^ near)] = b;
+    entries[shelf(high)] = c;
+    entries[shelf(high ^ near)] = d;
   }
 }
 
 // Makes sorted blocks of `last_block` slots. A block above the tile's size has had its global
-// steps.
+// steps. An odd last step goes with a step of stride 2, which does no harm.
 INLINE void run_network(local Entry* entries, uint slots, uint first_block, uint last_block) {
   for (uint block = first_block; block <= last_block; block *= 2) {
-    for (uint stride = min(block, (uint)TILE_SIZE) / 2; stride; stride /= 2) {
-      compare_pairs(entries, slots, stride, 2 * stride == block ? block - 1 : stride);
-      barrier(CLK_LOCAL_MEM_FENCE);
+    for (uint next = min(block, (uint)TILE_SIZE) / 2; next; next /= 4) {
+      const uint stride = max(next, 2u);
+      make_two_steps(entries, slots, stride, 2 * stride == block ? block - 1 : stride);
+      GROUP_BARRIER(CLK_LOCAL_MEM_FENCE);
     }
   }
 }
 
-INLINE Entry padding_entry(void) {
-  Entry entry = {.origin = PADDING, .key = KEY_MAX};
+// ---- Into a tile and out of it
+
+// Each loop that reads is apart from the one that uses what it read, so that the reads overlap.
+#define FOR_EACH_SLOT(i, slot, tile)                    \
+  _Pragma("unroll 4") for (uint i = 0, slot = LOCAL_ID; \
+                           i < ITEMS_PER_WORK_ITEM && slot < tile.slots; ++i, slot += GROUP_SIZE)
+
+// A sort of several steps takes its items from a copy, since the source may be the destination.
+typedef struct {
+  global Entry* entries;
+  Arrays copy;
+  global const Index* labels;
+} Saved;
+
+INLINE Entry entry_of(Index origin, Key key, Index label) {
 #if LABELLED
-  entry.label = PADDING;
+  return (Entry){origin, key, label};
+#else
+  return (Entry){origin, key};
 #endif
-  return entry;
 }
 
-INLINE Entry source_entry(const Sort* sort, global const Index* labels, Index position) {
-  Entry entry = {.origin = position, .key = key_of(sort->source.items[position], sort->map)};
-#if LABELLED
-  entry.label = labels[position];
-#endif
-  return entry;
+#define PADDING_ENTRY entry_of(PADDING, KEY_MAX, PADDING)
+
+INLINE void load_items(local Entry* entries, const Sort* sort, Rows rows, Tile tile, Saved saved,
+                       bool copies) {
+  Item items[ITEMS_PER_WORK_ITEM];
+  FOR_EACH_SLOT(i, slot, tile) {
+    const Index position = position_of(rows, tile, slot);
+    if (position != PADDING) items[i] = sort->source.items[position];
+  }
+  FOR_EACH_SLOT(i, slot, tile) {
+    const Index position = position_of(rows, tile, slot);
+    if (position == PADDING) {
+      entries[shelf(slot)] = PADDING_ENTRY;
+      continue;
+    }
+    entries[shelf(slot)] =
+        entry_of(position, key_of(items[i], sort->map), LABELLED ? saved.labels[position] : 0);
+    if (!copies) continue;
+    saved.copy.items[position] = items[i];
+    if (PAYLOAD_BITS) saved.copy.payloads[position] = source_payload(sort, position);
+  }
+}
+
+INLINE void load_entries(local Entry* entries, Rows rows, Tile tile, Saved saved) {
+  FOR_EACH_SLOT(i, slot, tile) {
+    const Index position = position_of(rows, tile, slot);
+    entries[shelf(slot)] = position == PADDING ? PADDING_ENTRY : saved.entries[position];
+  }
+}
+
+INLINE void store_entries(local const Entry* entries, Rows rows, Tile tile, Saved saved) {
+  FOR_EACH_SLOT(i, slot, tile) {
+    const Index position = position_of(rows, tile, slot);
+    if (position != PADDING) saved.entries[position] = entries[shelf(slot)];
+  }
+}
+
+// Every work-item must call it. It moves nothing for a tile with no slots.
+INLINE void store_items(local const Entry* entries, const Sort* sort, Rows rows, Tile tile,
+                        Arrays origins) {
+  Item items[ITEMS_PER_WORK_ITEM];
+  Payload payloads[ITEMS_PER_WORK_ITEM];
+  FOR_EACH_SLOT(i, slot, tile) {
+    const Index origin = entries[shelf(slot)].origin;
+    if (origin == PADDING) continue;
+    items[i] = origins.items[origin];
+    if (PAYLOAD_BITS) payloads[i] = sort->payload_is_position ? origin : origins.payloads[origin];
+  }
+  GROUP_BARRIER(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+  FOR_EACH_SLOT(i, slot, tile) {
+    const Index position = position_of(rows, tile, slot);
+    if (position == PADDING) continue;
+    sort->destination.items[position] = items[i];
+    if (PAYLOAD_BITS) sort->destination.payloads[position] = payloads[i];
+  }
 }
 
 kernel void bitonic_local(SORT_PARAMETERS, struct BitonicConstants stage) {
   local Entry entries[TILE_SIZE];
+  BEGIN_KERNEL();
   const Sort sort = OPEN_SORT(stage.sort);
   const Rows rows = rows_of(&sort);
   global uchar* scratch = OPEN(uchar, scratch);
-  global Entry* saved = (global Entry*)scratch;
-  global const Index* labels = (global const Index*)(scratch + stage.labels_offset);
-  // A sort of several steps takes its items from a copy, since the source may be the destination.
-  const Arrays copy = {(global Item*)(scratch + stage.copy_offset),
-                       (global Payload*)(scratch + stage.copy_payloads_offset)};
-  const Arrays origins = stage.first ? sort.source : copy;
+  const Saved saved = {(global Entry*)scratch,
+                       {(global Item*)(scratch + stage.copy_offset),
+                        (global Payload*)(scratch + stage.copy_payloads_offset)},
+                       (global const Index*)(scratch + stage.labels_offset)};
+  const uint merged = rows.size > stage.block / 2 ? 2 * TILE_SIZE : 0;
 
   for (Index number = get_group_id(0); number < rows.tile_count; number += get_num_groups(0)) {
-    const Tile tile = tile_at(rows, number);
-    for (uint slot = LOCAL_ID; slot < tile.slots; slot += GROUP_SIZE) {
-      const Index position = position_of(rows, tile, slot);
-      if (position == PADDING) {
-        entries[slot] = padding_entry();
-        continue;
-      }
-      entries[slot] = stage.first ? source_entry(&sort, labels, position) : saved[position];
-      if (!stage.first || stage.last) continue;
-      copy.items[position] = sort.source.items[position];
-      if (PAYLOAD_BITS) copy.payloads[position] = source_payload(&sort, position);
+    Tile tile = tile_at(rows, number);
+    if (stage.first) {
+      load_items(entries, &sort, rows, tile, saved, !stage.last);
+    } else {
+      load_entries(entries, rows, tile, saved);
     }
-    barrier(CLK_LOCAL_MEM_FENCE);
-
-    const uint merges = rows.size > stage.block / 2 ? 2 * TILE_SIZE : 0;
+    GROUP_BARRIER(CLK_LOCAL_MEM_FENCE);
     run_network(entries, tile.slots, stage.first ? 2 : 2 * TILE_SIZE,
-                stage.first ? 1 << rows.slot_bits : merges);
-
-    Item items[ITEMS_PER_WORK_ITEM];
-    Payload payloads[ITEMS_PER_WORK_ITEM];
-    for (uint i = 0, slot = LOCAL_ID; i < ITEMS_PER_WORK_ITEM; ++i, slot += GROUP_SIZE) {
-      if (slot >= tile.slots || !stage.last) break;
-      const Index origin = entries[slot].origin;
-      if (origin == PADDING) continue;
-      items[i] = origins.items[origin];
-      if (PAYLOAD_BITS) payloads[i] = sort.payload_is_position ? origin : origins.payloads[origin];
+                stage.first ? 1 << rows.slot_bits : merged);
+    if (!stage.last) {
+      store_entries(entries, rows, tile, saved);
+      tile.slots = 0;
     }
-    barrier(CLK_GLOBAL_MEM_FENCE);
-
-    for (uint i = 0, slot = LOCAL_ID; i < ITEMS_PER_WORK_ITEM; ++i, slot += GROUP_SIZE) {
-      if (slot >= tile.slots) break;
-      const Index position = position_of(rows, tile, slot);
-      if (position == PADDING) continue;
-      if (stage.last) {
-        sort.destination.items[position] = items[i];
-        if (PAYLOAD_BITS) sort.destination.payloads[position] = payloads[i];
-      } else {
-        saved[position] = entries[slot];
-      }
-    }
-    barrier(CLK_LOCAL_MEM_FENCE);
+    store_items(entries, &sort, rows, tile, stage.first ? sort.source : saved.copy);
   }
 }
 
 kernel void bitonic_global(SORT_PARAMETERS, struct BitonicConstants stage) {
+  BEGIN_KERNEL();
   const Sort sort = OPEN_SORT(stage.sort);
   const Rows rows = rows_of(&sort);
   if (rows.size <= stage.block / 2) return;
@@ -186,10 +253,10 @@ kernel void bitonic_global(SORT_PARAMETERS, struct BitonicConstants stage) {
     for (uint slot = LOCAL_ID; slot < TILE_SIZE; slot += GROUP_SIZE) {
       const Index low = first_column + slot, high = low ^ flip;
       if (high >= tile.row_end - tile.row) continue;
-      const Entry a = row[low], b = row[high];
-      const Index swap = precedes(b, a) ? flip : 0;
-      row[low ^ swap] = a;
-      row[high ^ swap] = b;
+      Entry a = row[low], b = row[high];
+      order_entries(&a, &b);
+      row[low] = a;
+      row[high] = b;
     }
   }
 }

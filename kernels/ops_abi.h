@@ -9,6 +9,9 @@ namespace clsort::abi {
 #endif
 // NOLINTBEGIN(modernize-avoid-c-arrays): OpenCL C has no others.
 
+// A work-item orders so many entries at a time, so no row takes fewer slots of a tile.
+enum { BITONIC_LEAST_SLOTS = 4 };
+
 struct BitonicConstants {
   struct SortConstants sort;
   u64 block;   // the length of the sorted blocks that this step helps to make

@@ -9,6 +9,13 @@
 
 #define LOCAL_ID (GROUP_SIZE == 1 ? 0 : (uint)get_local_id(0))
 
+// PoCL 7 runs parts of a group of one twice, around barriers that it adds to uniform loops. A test
+// of the local id, which always fails, makes no loop uniform.
+#define BEGIN_KERNEL() \
+  if (GROUP_SIZE == 1 && get_local_id(0) != 0) return
+#define GROUP_BARRIER(fences) \
+  if (GROUP_SIZE > 1) barrier(fences)
+
 // `tile` is the Span of each of this group's tiles of [from, to).
 #define FOR_EACH_TILE(tile, from, to, tile_size)                             \
   for (Span tile = tile_of(from, to, tile_size, get_group_id(0)); tile.size; \

@@ -13,6 +13,8 @@
 namespace clsort::planning {
 namespace {
 
+constexpr std::uint64_t least_slots = abi::BITONIC_LEAST_SLOTS;
+
 // Of Entry in the kernel.
 std::uint64_t entry_size(const Layout& layout, bool labelled) {
   return std::uint64_t{std::max(layout.key_bits, layout.index_bits) / 8} * (labelled ? 3 : 2);
@@ -28,10 +30,10 @@ class BitonicPlanner {
     const std::uint64_t fitting =
         target.device.local_memory / 2 / entry_size(sort.layout, labelled_);
     const std::uint64_t wanted = target.tuning.get("bitonic.tile_size", 1024);
-    tile_size_ = std::bit_floor(std::max<std::uint64_t>(std::min(wanted, fitting), 2));
+    tile_size_ = std::bit_floor(std::max<std::uint64_t>(std::min(wanted, fitting), least_slots));
     if (target.shape == Shape::gpu) {
       group_size_ = std::bit_floor(
-          std::min({target.device.max_group_size, tile_size_ / 2, std::uint64_t{512}}));
+          std::min({target.device.max_group_size, tile_size_ / least_slots, std::uint64_t{512}}));
     }
     constants_.sort = sort.constants();
   }
@@ -111,7 +113,7 @@ class BitonicPlanner {
   [[nodiscard]] std::uint64_t items_per_tile() const {
     const std::uint64_t row = sort_.segment_size;
     if (sort_.segment_kind != abi::SEGMENTS_EQUAL || row > tile_size_) return tile_size_;
-    return tile_size_ / std::bit_ceil(row) * row;
+    return tile_size_ / std::bit_ceil(std::max(row, least_slots)) * row;
   }
 
   const Primitive& sort_;
