@@ -24,6 +24,12 @@ std::uint64_t bitonic_limit(const Target& target, bool segmented) {
                    : target.tuning.get("cpu.bitonic_limit", 64);
 }
 
+std::string registers_option(const Target& target) {
+  const std::uint64_t most = target.tuning.get("ops.registers", 0);
+  if (most == 0 || !target.device.has_ptx) return {};
+  return fmt::format("-cl-nv-verbose -cl-nv-maxrregcount={}", most);
+}
+
 }  // namespace
 
 Builder::Builder(const Request& request, const Target& target)
@@ -48,7 +54,8 @@ Step& Builder::add(std::string file, std::string kernel, std::string note) {
   return plan_.steps.emplace_back(Step{.program = {std::move(file),
                                                    {{"INDEX_BITS", index_bits_},
                                                     {"GROUP_SIZE", group_size()},
-                                                    {"TILE_SIZE", tile_size()}}},
+                                                    {"TILE_SIZE", tile_size()}},
+                                                   registers_option(target_)},
                                        .kernel = std::move(kernel),
                                        .group_size = group_size(),
                                        .grid = {.per_group = tile_size()},
@@ -70,10 +77,8 @@ void Builder::sort(Primitive primitive) {
   primitive.scratch = scratch_.size();
   if (primitive.segment_kind != abi::SEGMENTS_LISTED) set_segments(primitive);
 
-  const auto [bitonic, reason] = choose_bitonic(primitive);
-  const auto radix = target_.shape == Shape::gpu ? plan_gpu_radix : plan_cpu_radix;
-  Plan part = (bitonic ? plan_bitonic : radix)(primitive, target_);
-  if (plan_.reason.empty()) plan_.reason = (bitonic ? "bitonic: " : "radix: ") + reason;
+  Plan part = plan_primitive(primitive);
+  if (plan_.reason.empty()) plan_.reason = part.reason;
   plan_.scratch_size = std::max(plan_.scratch_size, primitive.scratch + part.scratch_size);
   std::ranges::move(part.steps, std::back_inserter(plan_.steps));
 }
@@ -87,6 +92,19 @@ void Builder::set_segments(Primitive& primitive) const {
     primitive.segment_size = request_.segment_size;
     primitive.max_segments = (request_.max_count - 1) / request_.segment_size + 1;
   }
+}
+
+Plan Builder::plan_primitive(const Primitive& primitive) const {
+  if (request_.algorithm == CLSORT_AUTO && suits_tally(primitive, target_)) {
+    Plan plan = plan_tally(primitive, target_, group_size());
+    plan.reason = "tally: the keys are bare, and have few values";
+    return plan;
+  }
+  const auto [bitonic, reason] = choose_bitonic(primitive);
+  const auto radix = target_.shape == Shape::gpu ? plan_gpu_radix : plan_cpu_radix;
+  Plan plan = (bitonic ? plan_bitonic : radix)(primitive, target_);
+  plan.reason = (bitonic ? "bitonic: " : "radix: ") + reason;
+  return plan;
 }
 
 std::pair<bool, std::string> Builder::choose_bitonic(const Primitive& primitive) const {

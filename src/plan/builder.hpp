@@ -43,6 +43,7 @@ class Builder {
 
  private:
   void set_segments(Primitive& primitive) const;
+  [[nodiscard]] Plan plan_primitive(const Primitive& primitive) const;
   [[nodiscard]] std::pair<bool, std::string> choose_bitonic(const Primitive& primitive) const;
 
   const Request& request_;

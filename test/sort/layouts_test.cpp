@@ -19,6 +19,7 @@ void check_distributions(const request& asked) {
       check_both(scenario);
     }
     scenario.count = 50'021;
+    scenario.request.algorithm = algorithm::radix;
     check(scenario, scaled_down);
   }
 }
@@ -101,6 +102,22 @@ TEST_SUITE("narrow") {
   TEST_CASE("bare 8-bit keys") {
     check_distributions({.key = uint8});
     check_distributions({.key = int8});
+  }
+
+  TEST_CASE("bare keys of few values are tallied in any order and up to a count on the device") {
+    for (const type narrow : {int8, uint16, float16, bfloat16}) {
+      // Too little local memory for 16-bit keys leaves them to radix, which other cases test.
+      Scenario scenario{.request = {.key = narrow, .max_count = 600'011}, .home = Home::device};
+      if (explain(context_with(), scenario.request).find("tally") == std::string::npos) continue;
+      scenario.device_count_size = 4;
+      for (const std::uint64_t count : {0U, 1U, 257U, 65'536U, 600'011U}) {
+        scenario.count = count;
+        scenario.distributions = {count % 2 == 0 ? "every" : "zipf"};
+        scenario.request.descending = ++scenario.seed % 2 == 0;
+        scenario.apart = scenario.seed % 3 == 0 ? 1 : 0;
+        check(scenario);
+      }
+    }
   }
 
   TEST_CASE("16-bit keys with an 8-byte payload") {

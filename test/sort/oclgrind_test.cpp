@@ -81,6 +81,10 @@ TEST_SUITE("simulated operations") {
     watch(shared_prefix, algorithm::bitonic, "wide.rounds=1,wide.one_group=0");
   }
 
+  TEST_CASE("a tally") {
+    watch({.request = {.key = int8}, .count = 301}, algorithm::automatic, "tally.least_count=0");
+  }
+
   TEST_CASE("a search") {
     watch(
         {.request = {.operation = operation::search_left, .key = key{.type = bytes, .length = 11}},
