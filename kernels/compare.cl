@@ -49,11 +49,33 @@ INLINE int compare(const Comparer* by, ulong a, ulong b) {
   return sign;
 }
 
+// Whether a guess at what strings share holds, as it nearly always does. This loop has no branch
+// that waits for a read. The bytes [known, end) lie in the column, and are at least 8.
+INLINE bool strings_agree(const Column* column, ulong model, Stretch others, uint known, uint end) {
+  const uint first = known - column->field.begin, last = end - 8 - column->field.begin;
+  const Bytes wanted = field_of(column, model);
+  ulong difference = 0;
+  for (Index i = others.begin; i < others.end; i += others.stride) {
+    look_ahead(column, others, i, known);
+    const Bytes found = field_of(column, item_at(others, i));
+    difference |= load_8_bytes(found + last) ^ load_8_bytes(wanted + last);
+#pragma unroll 1
+    for (uint at = first; at < last; at += 8) {
+      difference |= load_8_bytes(found + at) ^ load_8_bytes(wanted + at);
+    }
+  }
+  return difference == 0;
+}
+
 // How deep, from `known` up to `limit`, the items at a stretch's positions agree with a model.
 INLINE uint shared_depth(const Keys* keys, ulong model, Stretch others, uint known, uint limit) {
   for (uint field = field_at(keys, known); known < limit; ++field) {
     const Column column = open_column(keys, field);
     uint end = min(end_of(&column), limit);
+    if (column.field.is_string && end - known >= 8 &&
+        strings_agree(&column, model, others, known, end)) {
+      known = end;
+    }
     for (Index i = others.begin; i < others.end && known < end; i += others.stride) {
       look_ahead(&column, others, i, known);
       const uint depth =

@@ -79,7 +79,20 @@ std::vector<Field> fields_of(const Request& request) {
   return fields;
 }
 
-std::vector<JoinedKey> join(std::span<const Field> fields, const Request& request) {
+std::vector<Field> cut_into_words(std::span<const Field> fields) {
+  std::vector<Field> words;
+  for (const Field& field : fields) {
+    for (std::size_t skipped = 0; skipped < field.size; skipped += 8) {
+      Field& word = words.emplace_back(field);
+      word.offset += skipped;
+      word.size = std::min<std::size_t>(field.size - skipped, 8);
+    }
+  }
+  return words;
+}
+
+std::vector<JoinedKey> join(std::span<const Field> fields, const Request& request,
+                            std::size_t most_bytes) {
   std::vector<JoinedKey> keys(1);
   for (const Field& field : fields) {
     const BufferRef source{Role::source, field.array};
@@ -87,7 +100,8 @@ std::vector<JoinedKey> join(std::span<const Field> fields, const Request& reques
       return static_cast<abi::u8>(std::ranges::find(key.arrays, source) - key.arrays.begin());
     };
     if (keys.back().fields.count == abi::MAX_FIELDS ||
-        slot_in(keys.back()) == abi::MAX_FIELD_ARRAYS) {
+        slot_in(keys.back()) == abi::MAX_FIELD_ARRAYS ||
+        keys.back().fields.length + field.length() > most_bytes) {
       keys.emplace_back();
     }
     JoinedKey& key = keys.back();

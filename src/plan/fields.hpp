@@ -34,8 +34,13 @@ struct JoinedKey {
   std::vector<BufferRef> arrays;
 };
 
-// One, unless there are very many fields or arrays. The most significant comes first.
-std::vector<JoinedKey> join(std::span<const Field> fields, const Request& request);
+// The same order, with no string longer than 8 bytes.
+std::vector<Field> cut_into_words(std::span<const Field> fields);
+
+// One, unless there are very many fields or arrays, or they pass `most_bytes`, which each must fit.
+// The most significant comes first.
+std::vector<JoinedKey> join(std::span<const Field> fields, const Request& request,
+                            std::size_t most_bytes = CLSORT_MAX_KEY_BYTES);
 
 // The primitive for items that it can move whole, with its layout and map set; else none.
 std::optional<Primitive> sort_of_whole_items(const Field& key, std::size_t item_size);

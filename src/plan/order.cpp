@@ -21,6 +21,18 @@ std::uint64_t most_rounds(const Builder& builder) {
   return std::max<std::uint64_t>(target.tuning.get("wide.rounds", affordable), 1);
 }
 
+// Where launches are the cost, a whole sort for each of a few words beats looking for ties.
+std::vector<JoinedKey> keys_to_sort_by(const Builder& builder, std::span<const Field> fields) {
+  const Target& target = builder.target();
+  const std::uint64_t few_items =
+      target.shape == Shape::gpu ? std::uint64_t{target.device.compute_units} << 11 : 0;
+  if (builder.request().max_count <= target.tuning.get("wide.word_by_word", few_items)) {
+    std::vector<JoinedKey> words = join(cut_into_words(fields), builder.request(), 8);
+    if (words.size() <= 3) return words;
+  }
+  return join(fields, builder.request());
+}
+
 class OrderPlanner {
  public:
   OrderPlanner(Builder& builder, const JoinedKey& key, BufferRef order, bool follow_order)
@@ -137,7 +149,8 @@ class OrderPlanner {
 
   Step& add(std::string file, std::string kernel, std::string note = {}) {
     Step& step = builder_.add(std::move(file), std::move(kernel), std::move(note));
-    step.grid.most = builder_.resident_groups();
+    step.grid.most =
+        builder_.target().tuning.get("wide.groups", 16) * builder_.target().device.compute_units;
     step.buffers = buffers_;
     step.constants = bytes_of(constants_);
     return step;
@@ -153,8 +166,8 @@ class OrderPlanner {
 }  // namespace
 
 void plan_order(Builder& builder, std::span<const Field> fields, BufferRef order) {
-  // More fields than one launch reads take several stable sorts, the least significant first.
-  const std::vector<JoinedKey> keys = join(fields, builder.request());
+  // Several keys take a stable sort each, the least significant first.
+  const std::vector<JoinedKey> keys = keys_to_sort_by(builder, fields);
   for (auto key = keys.rbegin(); key != keys.rend(); ++key) {
     const ScratchLayout mark = builder.mark();
     OrderPlanner(builder, *key, order, key != keys.rbegin()).plan();

@@ -116,6 +116,23 @@ TEST_CASE("16-bit keys in 32-bit words cost two digits at most") {
   }
 }
 
+TEST_CASE("many bare bytes are tallied, unless they have a payload or an algorithm is forced") {
+  for (const Target& target : targets) {
+    Request bare = sort_of(1 << 24, 1);
+    CHECK(make_plan(bare, target).steps.size() == 3);
+    CHECK(launches_of(make_plan(bare, target), "tally") == 1);
+    CHECK(launches_of(make_plan(sort_of(1 << 24, 1, {4}), target), "tally") == 0);
+    bare.algorithm = CLSORT_RADIX;
+    CHECK(launches_of(make_plan(bare, target), "tally") == 0);
+  }
+}
+
+TEST_CASE("a GPU sorts a few wide keys word by word, and many by their first word") {
+  CHECK(launches_of(make_plan(sort_of(10'000, 16), large_gpu), "first_words") == 2);
+  CHECK(launches_of(make_plan(sort_of(10'000, 16), large_gpu), "first_ties") == 0);
+  CHECK(launches_of(make_plan(sort_of(1 << 20, 16), large_gpu), "first_ties") == 1);
+}
+
 TEST_CASE("launches do not grow with the number of segments") {
   for (const Target& target : targets) {
     Request few = sort_of(1 << 24, 4, {4}), many = few;
