@@ -6,12 +6,14 @@
 #include "spread.cl"
 
 kernel void label_items(SORT_PARAMETERS, struct BitonicConstants stage) {
+  BEGIN_KERNEL();
   const Sort sort = OPEN_SORT(stage.sort);
   global Index* labels = (global Index*)(OPEN(uchar, scratch) + stage.labels_offset);
   FOR_EACH(i, sort.extent.begin, sort.extent.end, TILE_SIZE) labels[i] = i;
 }
 
 kernel void label_segments(SORT_PARAMETERS, struct BitonicConstants stage) {
+  BEGIN_KERNEL();
   const Sort sort = OPEN_SORT(stage.sort);
   global Index* labels = (global Index*)(OPEN(uchar, scratch) + stage.labels_offset);
   for (Index number = get_group_id(0); number < sort.segment_count; number += get_num_groups(0)) {

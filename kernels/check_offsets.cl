@@ -3,6 +3,7 @@
 #include "spread.cl"
 
 kernel void check_offsets(EXTENT_PARAMETERS) {
+  BEGIN_KERNEL();
   if (!call.offset_size) return;
   global const uchar* offsets = OPEN(uchar, offsets);
   const Index count = clamped_count(OPEN(uchar, device_count), status, call);

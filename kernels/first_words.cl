@@ -4,6 +4,7 @@
 #include "tie_list.cl"
 
 kernel void first_words(WORD_PARAMETERS) {
+  BEGIN_KERNEL();
   const Extent extent = OPEN_EXTENT();
   DEFINE_KEYS(keys, constants.fields);
   global const Index* order = constants.follow_order ? OPEN(Index, order) : 0;

@@ -57,6 +57,7 @@ INLINE void write_inverse(Order order, Span tile, global uchar* inverse, uint si
 }
 
 kernel void gather(GATHER_PARAMETERS) {
+  BEGIN_KERNEL();
   const Extent extent = OPEN_EXTENT();
   const Order order = {OPEN(uchar, order), ORDER_SIZE, extent.count - 1};
   const bool has_index_tasks =
@@ -81,6 +82,7 @@ kernel void gather(GATHER_PARAMETERS) {
 }
 
 kernel void copy_back(GATHER_PARAMETERS) {
+  BEGIN_KERNEL();
   const Extent extent = OPEN_EXTENT();
   for (ulong number = get_group_id(0);; number += get_num_groups(0)) {
     const Task task = task_at(number, extent, constants.tile_size, constants.array_count);

@@ -59,6 +59,7 @@ INLINE void sort_piece(const Keys* keys, OpenPiece piece, uint level, global Ind
 }
 
 kernel void measure_ties(WORD_PARAMETERS) {
+  BEGIN_KERNEL();
   DEFINE_KEYS(keys, constants.fields);
   const TieList list = OPEN_TIE_LIST(constants.list);
   FOR_EACH_PIECE(number, list) {
@@ -69,12 +70,13 @@ kernel void measure_ties(WORD_PARAMETERS) {
 
 // Several levels in one launch are for one group alone.
 kernel void merge_ties(WORD_PARAMETERS) {
+  BEGIN_KERNEL();
   DEFINE_KEYS(keys, constants.fields);
   const TieList list = OPEN_TIE_LIST(constants.list);
   for (uint level = constants.first_level; level < constants.end_level; ++level) {
     FOR_EACH_PIECE(number, list) {
       sort_piece(&keys, piece_at(list, number), level, OPEN(Index, order), OPEN(Index, words));
     }
-    barrier(CLK_GLOBAL_MEM_FENCE);
+    GROUP_BARRIER(CLK_GLOBAL_MEM_FENCE);
   }
 }

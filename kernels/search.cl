@@ -21,6 +21,7 @@ INLINE bool goes_after(const Search* search, ulong query, ulong query_word, Inde
 
 kernel void search(EXTENT_PARAMETERS, BUFFER(items), BUFFER(queries), BUFFER(places),
                    struct SearchConstants constants) {
+  BEGIN_KERNEL();
   const Index count = OPEN_EXTENT().count;
   const Bytes items = OPEN(uchar, items), queries = OPEN(uchar, queries);
   const Keys item_keys = {&constants.fields, &items}, query_keys = {&constants.fields, &queries};

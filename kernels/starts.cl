@@ -36,6 +36,7 @@ INLINE Index start_of(const SortedKeys* keys, ulong key, Index start, Index coun
 
 kernel void find_starts(EXTENT_PARAMETERS, BUFFER(items), BUFFER(order), BUFFER(starts),
                         struct SearchConstants constants) {
+  BEGIN_KERNEL();
   const Index count = OPEN_EXTENT().count;
   const Bytes items = OPEN(uchar, items);
   const Keys fields = {&constants.fields, &items};

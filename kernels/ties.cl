@@ -99,6 +99,7 @@ INLINE bool has_equal_neighbours(global const ulong* words, Index begin, Index l
   }
 
 kernel void sample_prefix(WORD_PARAMETERS) {
+  BEGIN_KERNEL();
   const Extent extent = OPEN_EXTENT();
   DEFINE_KEYS(keys, constants.fields);
   if (get_global_id(0) != 0) return;
@@ -106,6 +107,7 @@ kernel void sample_prefix(WORD_PARAMETERS) {
 }
 
 kernel void first_ties(WORD_PARAMETERS) {
+  BEGIN_KERNEL();
   const Extent extent = OPEN_EXTENT();
   DEFINE_KEYS(keys, constants.fields);
   const uint known = (constants.may_skip ? WHOLE_TIE->depth : 0) + 8;
@@ -137,6 +139,7 @@ INLINE void fetch_start(const Keys* keys, global const Index* order, OpenPiece p
 
 // As first_words does, it checks the guess at what each tie shares, or corrects for a wrong one.
 kernel void next_words(WORD_PARAMETERS) {
+  BEGIN_KERNEL();
   DEFINE_KEYS(keys, constants.fields);
   const TieList list = OPEN_TIE_LIST(constants.list);
   if (get_global_id(0) == 0) clear_tie_list(OPEN_TIE_LIST(constants.next_list));
@@ -155,6 +158,7 @@ kernel void next_words(WORD_PARAMETERS) {
 }
 
 kernel void next_ties(WORD_PARAMETERS) {
+  BEGIN_KERNEL();
   DEFINE_KEYS(keys, constants.fields);
   const TieList list = OPEN_TIE_LIST(constants.list);
   FOR_EACH_PIECE(number, list) {
