@@ -63,15 +63,14 @@ INLINE bool holds_one_key(const Digit* digit, uint bucket) {
 // Leaves `count` keys in sample.sorted: one from a random place in each stretch of the input.
 INLINE void draw_sample(const Worker* worker, Input input, uint count) {
   local Ranking* ranking = &LOCAL(sample.ranking);
-  local Key* drawn = keys_to_rank(ranking);
+  local Key* drawn = ranking->keys;
   const ulong stretch = input.size / count;
   uint random = worker->seed + input.begin + input.size;
   PLAIN_LOOP for (uint i = 0; i < count; ++i) {
     random = random * 1664525 + 1013904223;
     drawn[i] = key_at(worker, input, i * stretch + ((random >> 8) * stretch >> 24));
   }
-  mark_segment(ranking, 0, count, count);
-  rank_keys(ranking, count, count);
+  rank_keys(ranking, count);
   PLAIN_LOOP for (uint i = 0; i < count; ++i) LOCAL(sample.sorted)[ranking->ranks[i]] = drawn[i];
 }
 

@@ -25,9 +25,19 @@ INLINE uint split_alone(const Worker* worker, Bucket* bucket) {
   return 1 << digit.bits;
 }
 
+// Buckets are handed out in order, so the next is likely to follow `whole` and be much like it.
+// While a part of this one is sorted, the same part of that one is fetched, and where it will go.
+INLINE Lookahead lookahead_of(const Worker* worker, Bucket whole, Bucket part) {
+  const Index begin = part.begin + whole.size;
+  const uint target = whole.size > worker->plan.capacity ? place_after(whole.place) : DESTINATION;
+  return (Lookahead){arrays_in(worker, whole.place, begin), arrays_in(worker, target, begin), 0,
+                     whole.size < worker->plan.least_streamed ? part.size : 0};
+}
+
 // Splits until every part fits in cache. Parts that do not yet fit wait on a stack. They are
 // disjoint and larger than the capacity, so begin / capacity gives each a slot of its own.
-INLINE void sort_alone(const Worker* worker, Bucket bucket) {
+INLINE void sort_alone(const Worker* worker, Bucket whole, bool is_batch) {
+  Bucket bucket = whole;
   const uint capacity = worker->plan.capacity;
   local Index* ends = worker->workspace->bounds;
   for (ulong top = ULONG_MAX;;) {
@@ -42,7 +52,8 @@ INLINE void sort_alone(const Worker* worker, Bucket bucket) {
         REGION(Waiting, stack)[slot] = (Waiting){bucket, top};
         top = slot;
       } else if (bucket.size) {
-        sort_in_cache(worker, open_bucket(worker, bucket));
+        sort_in_cache(worker, open_bucket(worker, bucket), is_batch,
+                      lookahead_of(worker, whole, bucket));
       }
     }
     if (top == ULONG_MAX) return;
@@ -51,22 +62,22 @@ INLINE void sort_alone(const Worker* worker, Bucket bucket) {
   }
 }
 
-// Sorts the short segments from `first` on, as many as fit in a chunk. Returns how many.
-INLINE Index sort_short_segments(const Worker* worker, Index first, Index end) {
-  const Sort* sort = &worker->sort;
-  if (sort->segment_kind == SEGMENTS_LISTED) return 0;
-  uint size = 0, longest = 0;
-  Index i = first;
-  PLAIN_LOOP for (; i < end; ++i) {
-    const Index length = segment_at(sort, i).size;
-    if (length > worker->plan.rank_limit || size + length > CHUNK) break;
-    mark_segment(&LOCAL(few.ranking), size, length, worker->plan.rank_limit);
+// Adds to a short segment those from `next` on that fit in a batch with it, and labels them all.
+// Returns how many it added.
+INLINE Index extend_to_batch(const Worker* worker, Bucket* bucket, Index next, Index end) {
+  const uint room = min((uint)CHUNK, worker->plan.capacity);
+  if (!bucket->size || bucket->size >= room || worker->sort.segment_kind == SEGMENTS_LISTED)
+    return 0;
+  uint size = 0;
+  Index i = next;
+  PLAIN_LOOP for (Index length = bucket->size; length <= room - size; ++i) {
+    label_segment(worker, size, length);
     size += length;
-    longest = max(longest, (uint)length);
+    length = i < end ? segment_at(&worker->sort, i).size : room;
   }
-  if (size)
-    sort_marked(worker, open_input(worker, SOURCE, segment_at(sort, first).begin, size), longest);
-  return i - first;
+  if (size <= worker->plan.rank_limit) return 0;
+  bucket->size = size;
+  return i - 1 - next;
 }
 
 // Jobs are numbered: the large buckets, so that none is left to the end; the small ones; and the
@@ -98,19 +109,17 @@ kernel void finish(KERNEL_PARAMETERS) {
     if (jobs.first == ULONG_MAX) return;
     PLAIN_LOOP for (ulong job = jobs.first; job < jobs.end; ++job) {
       Bucket bucket;
+      Index added = 0;
       if (job < large + small) {
         bucket = job < large ? REGION(Bucket, large)[job] : REGION(Bucket, small)[job - large];
       } else {
         const Index segment = job - large - small;
-        const Index done = sort_short_segments(worker, segment, jobs.end - large - small);
-        if (done) {
-          job += done - 1;
-          continue;
-        }
         const Span span = segment_at(&worker->sort, segment);
         bucket = (Bucket){span.begin, span.size <= limit ? span.size : 0, SOURCE};
+        added = extend_to_batch(worker, &bucket, segment + 1, jobs.end - large - small);
       }
-      sort_alone(worker, bucket);
+      sort_alone(worker, bucket, added);
+      job += added;
     }
   }
 }

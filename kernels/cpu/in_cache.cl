@@ -3,57 +3,34 @@
 // The network sorts 32-bit words. A word is the whole key where that says everything, and otherwise
 // the key's leading bits above the item's position. Items that those bits leave out of order are
 // sorted again, on their own much narrower range.
+//
+// A batch of short segments is sorted as one bucket, with each word led by its segment's label.
 #include "cpu/network.cl"
 #include "cpu/ordered.cl"
 
-// Sorts up to CHUNK items, whose segments are marked in few.ranking.
-INLINE void sort_marked(const Worker* worker, Input input, uint longest) {
-  local Ranking* ranking = &LOCAL(few.ranking);
-  local Entry* entries = LOCAL(few.entries);
-  size_t i = 0;
-  PLAIN_LOOP for (; i + LANES <= input.size; i += LANES) {
-    prefetch_items(input.arrays, i + AHEAD);
-    STORE(local, Keys, keys_to_rank(ranking) + i, keys_at(worker, input, i));
-    store_entries(entries + i, entries_at(input, i));
-  }
-  PLAIN_LOOP for (; i < input.size; ++i) {
-    keys_to_rank(ranking)[i] = key_at(worker, input, i);
-    store_entry(entries + i, input.arrays.items[i], payload_at(input, i));
-  }
-  rank_keys(ranking, input.size, longest);
-  const Arrays out = output_of(worker, input);
-  PLAIN_LOOP for (i = 0; i < input.size; ++i) write_entry(out, ranking->ranks[i], entries + i);
+enum { LABEL_BITS = 8 };
+
+// The label is where the segment begins in its batch. Segments are labelled in order.
+INLINE void label_segment(const Worker* worker, uint begin, uint size) {
+  local uint* words = LOCAL(cache.words) + begin;
+  const Words labels = begin << (32 - LABEL_BITS);
+  STORE(local, Words, words, labels);
+  STORE(local, Words, words + LANES, labels);
+  PLAIN_LOOP for (uint i = 2 * LANES; i < size; i += LANES) STORE(local, Words, words + i, labels);
 }
 
 INLINE void sort_by_rank(const Worker* worker, Input input) {
-  mark_segment(&LOCAL(few.ranking), 0, input.size, worker->plan.rank_limit);
-  sort_marked(worker, input, input.size);
-}
-
-// Buckets are handed out in order, so the next is likely to follow this one.
-INLINE Lookahead lookahead_of(const Worker* worker, Input input) {
-  const Arrays next = {input.arrays.items + input.size, input.arrays.payloads + input.size};
-  return (Lookahead){next, output_of(worker, input), 0, input.size};
-}
-
-#if WORD_IS_KEY
-
-INLINE void sort_in_cache(const Worker* worker, Input input) {
-  if (input.size <= worker->plan.rank_limit) {
-    sort_by_rank(worker, input);
-    return;
+  local Ranking* ranking = &LOCAL(few.ranking);
+  local Entry* entries = LOCAL(few.entries);
+  PLAIN_LOOP for (size_t i = 0; i < input.size; ++i) {
+    ranking->keys[i] = key_at(worker, input, i);
+    store_entry(entries + i, input.arrays.items[i], payload_at(input, i));
   }
-  local uint* words = LOCAL(cache.words);
-  FOR_EACH_VECTOR(i, input.size) STORE(local, Words, words + i, keys_at(worker, input, i));
-  Lookahead ahead = lookahead_of(worker, input);
-  sort_words(words, input.size, &ahead);
-  global Item* out = output_of(worker, input).items;
-  FOR_EACH_VECTOR(i, input.size) {
-    STORE(global, Items, out + i, items_of(LOAD(local, Words, words + i), worker->sort.map));
-  }
+  rank_keys(ranking, input.size);
+  const Arrays out = output_of(worker, input);
+  PLAIN_LOOP for (size_t i = 0; i < input.size; ++i)
+      write_entry(out, ranking->ranks[i], entries + i);
 }
-
-#else
 
 typedef struct {
   Key low, high;
@@ -104,7 +81,8 @@ INLINE void find_unsettled(const Worker* worker, Input sorted, uint position_bit
   PLAIN_LOOP for (uint next = 0; next + 1 < sorted.size;) {
     const uint i = min(next, last);
     const Flags falls = CONVERT(Flags, keys_at(worker, sorted, i + 1) < keys_at(worker, sorted, i));
-    const uint lanes = lane_bits(falls) >> (next - i);
+    const Words changes = LOAD(local, Words, words + i + 1) ^ LOAD(local, Words, words + i);
+    const uint lanes = lane_bits(falls & (changes >> position_bits == 0)) >> (next - i);
     if (!lanes) {
       next += LANES;
       continue;
@@ -139,35 +117,62 @@ INLINE void gather(const Worker* worker, Arrays out, uint size, uint position_ma
   for (size_t i = first; i < size; ++i) write_entry(out, i, entries + (words[i] & position_mask));
 }
 
-INLINE void sort_by_leading_bits(const Worker* worker, Input input, Unsettled* unsettled) {
-  const uint size = input.size, position_bits = bit_width(size - 1);
-  const Range range = stage(worker, input);
-  if (range.low == range.high) {
-    copy_out(worker, input);
-    return;
-  }
+// Makes each word its key's offset from `low`, less `drop` bits, above its position.
+INLINE void make_words(const Worker* worker, Input input, Key low, uint drop, uint position_bits,
+                       bool is_batch) {
   local uint* words = LOCAL(cache.words);
-  const uint drop = sub_sat(bit_width(range.high - range.low), 32 - position_bits);
-  FOR_EACH_VECTOR(i, size) {
-    const Words leading = CONVERT(Words, (keys_at(worker, input, i) - range.low) >> drop);
-    STORE(local, Words, words + i, leading << position_bits | (LANE_NUMBERS + (uint)i));
+  FOR_EACH_VECTOR(i, input.size) {
+    const Words leading = CONVERT(Words, (keys_at(worker, input, i) - low) >> drop);
+    Words some = leading << position_bits | (LANE_NUMBERS + (uint)i);
+    if (is_batch) some |= LOAD(local, Words, words + i) & ~(UINT_MAX >> LABEL_BITS);
+    STORE(local, Words, words + i, some);
   }
-  Lookahead ahead = lookahead_of(worker, input);
-  sort_words(words, size, &ahead);
-
-  const Input sorted = open_input(worker, DESTINATION, input.begin, size);
-  gather(worker, sorted.arrays, size, (1 << position_bits) - 1);
-  if (drop) find_unsettled(worker, sorted, position_bits, unsettled);
 }
 
-INLINE void sort_in_cache(const Worker* worker, Input input) {
+INLINE void sort_by_network(const Worker* worker, Input input, bool is_batch, Lookahead* ahead,
+                            Unsettled* unsettled) {
+  local uint* words = LOCAL(cache.words);
+  const uint size = input.size, position_bits = bit_width(size - 1);
+  const bool word_is_key = WORD_IS_KEY && !is_batch;
+  uint drop = 0;
+  if (word_is_key) {
+    FOR_EACH_VECTOR(i, size) {
+      STORE(local, Words, words + i, CONVERT(Words, keys_at(worker, input, i)));
+    }
+  } else {
+    const Range range = stage(worker, input);
+    if (range.low == range.high) {
+      copy_out(worker, input);
+      return;
+    }
+    const uint leading_bits = 32 - position_bits - (is_batch ? LABEL_BITS : 0);
+    drop = sub_sat(bit_width(range.high - range.low), leading_bits);
+    make_words(worker, input, range.low, drop, position_bits, is_batch);
+  }
+
+  sort_words(words, size, ahead);
+
+  const Input sorted = open_input(worker, DESTINATION, input.begin, size);
+  if (word_is_key) {
+    FOR_EACH_VECTOR(i, size) {
+      const Keys keys = CONVERT(Keys, LOAD(local, Words, words + i));
+      STORE(global, Items, sorted.arrays.items + i, items_of(keys, worker->sort.map));
+    }
+  } else {
+    gather(worker, sorted.arrays, size, (1 << position_bits) - 1);
+    if (drop) find_unsettled(worker, sorted, position_bits, unsettled);
+  }
+}
+
+// A batch is too long to be ranked.
+INLINE void sort_in_cache(const Worker* worker, Input input, bool is_batch, Lookahead ahead) {
   const Index begin = input.begin;
   Unsettled unsettled = {worker->workspace->unsettled, 0, 0};
-  for (;;) {
+  for (;; is_batch = false) {
     if (input.size <= worker->plan.rank_limit) {
       sort_by_rank(worker, input);
     } else {
-      sort_by_leading_bits(worker, input, &unsettled);
+      sort_by_network(worker, input, is_batch, &ahead, &unsettled);
     }
     if (!unsettled.count) return;
     const uint span = unsettled.spans[--unsettled.count];
@@ -175,5 +180,3 @@ INLINE void sort_in_cache(const Worker* worker, Input input) {
     input = open_input(worker, DESTINATION, begin + unsettled.origin, span & 0xffff);
   }
 }
-
-#endif

@@ -9,10 +9,11 @@
 
 // Whether a word, the 32 bits that the network sorts, can stand for a whole item.
 #define WORD_IS_KEY (!STABLE && ITEM_BITS <= 32)
+#define ENTRY_ROOM (WORD_IS_KEY ? CHUNK : WORD_ROOM)
 
 typedef struct {
   Index bounds[BUCKET_ROOM];
-  uint unsettled[WORD_IS_KEY ? 1 : WORD_ROOM / 3];
+  uint unsettled[ENTRY_ROOM / 3];
   union {
     struct {
       Ranking ranking;
@@ -20,7 +21,7 @@ typedef struct {
     } sample;
     struct {
       Ranking ranking;
-      Entry entries[CHUNK];
+      Entry entries[MOST_RANKED];
     } few;
     struct {
       ALIGNED uint digits[CHUNK + 2 * LANES];
@@ -29,8 +30,8 @@ typedef struct {
       uint slots[BUCKET_ROOM + 1];
     } pass;
     struct {
-      ALIGNED uint words[WORD_ROOM + LANES];
-      ALIGNED Entry entries[WORD_IS_KEY ? 1 : WORD_ROOM], gathered[CHUNK];
+      ALIGNED uint words[WORD_ROOM + 2 * LANES];
+      ALIGNED Entry entries[ENTRY_ROOM], gathered[CHUNK];
     } cache;
   } use;
 } Workspace;

@@ -102,9 +102,9 @@ class CpuRadixPlanner {
     constants_.most_shared =
         static_cast<u32>(std::min(2 * workers_, 32 + sort_.max_count / (128 * kib)));
     constants_.most_large = static_cast<u32>(16 * workers_);
-    // Every tile must be longer than a vector.
+    // Every tile must be longer than a vector, and no shared segment may fit in a batch.
     constants_.least_shared =
-        std::max(per_worker, u64{cpu::MOST_RANKED} * constants_.tiles_per_level);
+        std::max({per_worker, block, u64{cpu::MOST_RANKED} * constants_.tiles_per_level});
     const u64 longest = sort_.longest_segment();
     if (workers_ == 1 || longest <= std::max(constants_.least_shared,
                                              sort_.max_count / constants_.most_shared / 4)) {
