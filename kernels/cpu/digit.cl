@@ -85,12 +85,13 @@ INLINE bool is_even(local const Key* sorted, uint count) {
   return even;
 }
 
-INLINE void draw_plain(Digit* digit, local const Key* sorted, uint count) {
+INLINE void draw_plain(Digit* digit, local const Key* sorted, uint count, uint buckets) {
   // The keys reach a little further than the sample does.
   const Key margin = (sorted[count - 1] - sorted[0]) / count * 2;
   digit->low = sub_sat(sorted[0], margin);
   digit->high = add_sat(sorted[count - 1], margin);
-  digit->slopes[0] = slope_for(digit->high - digit->low);
+  const uint slope = slope_for(digit->high - digit->low), drop = slope & ((1 << DROP_BITS) - 1);
+  digit->slopes[0] = ((ulong)(slope >> DROP_BITS) * buckets >> digit->bits) << DROP_BITS | drop;
 }
 
 // The outer pieces hold the keys below and above the sample. Where quantiles tie, each piece starts
@@ -109,17 +110,23 @@ INLINE void draw_pieces(Digit* digit, local const Key* sorted, uint count) {
   }
 }
 
+// The network takes a whole merge more for a bucket just above a power of two, so buckets are made
+// to fall just short of one.
+INLINE uint bucket_count(const Worker* worker, Index size) {
+  const uint target = worker->plan.bucket_size - worker->plan.bucket_size / 16;
+  return clamp(size / target + 1, (Index)PIECES, (Index)1 << worker->plan.most_digit_bits);
+}
+
 // The input has more than LANES items. If they are not all equal, the digit parts some of them.
 INLINE Digit sampled_digit(const Worker* worker, Input input) {
   const uint wanted = clamp(input.size / 4096, (Index)128, (Index)RANK_ROOM);
   const uint count = min((Index)wanted, input.size);
   draw_sample(worker, input, count);
   local const Key* sorted = LOCAL(sample.sorted);
-  Digit digit = {clamp(bit_width((input.size - 1) / worker->plan.bucket_size), (uint)PIECE_BITS,
-                       worker->plan.most_digit_bits),
-                 is_even(sorted, count)};
+  const uint buckets = bucket_count(worker, input.size);
+  Digit digit = {bit_width(buckets - 1), is_even(sorted, count)};
   if (digit.is_plain) {
-    draw_plain(&digit, sorted, count);
+    draw_plain(&digit, sorted, count, buckets);
   } else {
     draw_pieces(&digit, sorted, count);
   }

@@ -96,7 +96,7 @@ INLINE Jobs jobs_for(ulong ticket, uint large, uint small, ulong segments) {
   return (Jobs){first + count * batch / batches, first + count * (batch + 1) / batches};
 }
 
-kernel void finish(KERNEL_PARAMETERS) {
+WORKER_KERNEL finish(KERNEL_PARAMETERS) {
   OPEN_WORKER(worker);
   // With no level before it, nothing has set the tickets up, and the workers take turns.
   const bool has_lists = constants.level_count;

@@ -74,15 +74,19 @@ INLINE Span ties_around(local const uint* words, uint size, uint i, uint positio
 }
 
 // Finds the keys that are out of order in the output. It swaps a pair, and lists more for later.
-INLINE void find_unsettled(const Worker* worker, Input sorted, uint position_bits,
+INLINE void find_unsettled(const Worker* worker, Input sorted, uint position_bits, bool is_batch,
                            Unsettled* unsettled) {
   local const uint* words = LOCAL(cache.words);
   const uint last = sorted.size - 1 - LANES;
   PLAIN_LOOP for (uint next = 0; next + 1 < sorted.size;) {
     const uint i = min(next, last);
     const Flags falls = CONVERT(Flags, keys_at(worker, sorted, i + 1) < keys_at(worker, sorted, i));
-    const Words changes = LOAD(local, Words, words + i + 1) ^ LOAD(local, Words, words + i);
-    const uint lanes = lane_bits(falls & (changes >> position_bits == 0)) >> (next - i);
+    uint lanes = lane_bits(falls) >> (next - i);
+    if (is_batch) {
+      // Keys may fall from one segment to the next.
+      const Words changes = LOAD(local, Words, words + i + 1) ^ LOAD(local, Words, words + i);
+      lanes &= lane_bits(changes >> position_bits == 0) >> (next - i);
+    }
     if (!lanes) {
       next += LANES;
       continue;
@@ -103,7 +107,8 @@ INLINE void find_unsettled(const Worker* worker, Input sorted, uint position_bit
 // that alternate between two arrays are slow.
 INLINE void gather(const Worker* worker, Arrays out, uint size, uint position_mask) {
   local const Entry* entries = LOCAL(cache.entries);
-  local const uint* words = LOCAL(cache.words);
+  // Volatile, or Clang loads the words as a vector and takes it apart again.
+  local const volatile uint* words = LOCAL(cache.words);
   local Entry* gathered = LOCAL(cache.gathered);
   size_t first = 0;
   PLAIN_LOOP for (; PAYLOAD_BITS > 0 && first + CHUNK / 2 <= size; first += CHUNK / 2) {
@@ -160,7 +165,7 @@ INLINE void sort_by_network(const Worker* worker, Input input, bool is_batch, Lo
     }
   } else {
     gather(worker, sorted.arrays, size, (1 << position_bits) - 1);
-    if (drop) find_unsettled(worker, sorted, position_bits, unsettled);
+    if (drop) find_unsettled(worker, sorted, position_bits, is_batch, unsettled);
   }
 }
 

@@ -9,7 +9,7 @@
 
 INLINE void order_rows(Words* a, Words* b) {
   const Words lesser = min(*a, *b);
-  *b = max(*a, *b);
+  *b = other_than(lesser, *a, *b);
   *a = lesser;
 }
 

@@ -1,6 +1,6 @@
 // Vectors of LANES numbers. All that depends on the compiler or the processor is here, each thing
 // beside its portable form.
-// Parameters: LANES (8 or 16), and those of keys.cl.
+// Parameters: LANES (8 or 16), MAX_BY_XOR, and those of keys.cl.
 #include "cpu/layout.h"
 #include "sort.cl"
 
@@ -58,8 +58,8 @@
 #define LOAD(space, Type, from) (((space const UNALIGNED(Type)*)(from))->lanes)
 #define STORE(space, Type, to, value) (((space UNALIGNED(Type)*)(to))->lanes = (value))
 #define CONVERT(Type, value) __builtin_convertvector(value, Type)
-#define STREAM(Type, to, value) __builtin_nontemporal_store(value, (global Type*)(to))
 #define PREFETCH(from) __builtin_prefetch((const void*)(size_t)(from), 0, 2)
+#define PREFETCH_NEAR(from) __builtin_prefetch((const void*)(size_t)(from), 0, 3)
 #define END_STREAMS() __atomic_thread_fence(__ATOMIC_SEQ_CST)
 // Left alone, Clang unrolls and vectorises every loop, and takes thrice as long to compile.
 #define PLAIN_LOOP _Pragma("clang loop unroll(disable) vectorize(disable)")
@@ -67,10 +67,16 @@
 #define LOAD(space, Type, from) JOIN(vload, LANES)(0, from)
 #define STORE(space, Type, to, value) JOIN(vstore, LANES)(value, 0, to)
 #define CONVERT(Type, value) JOIN(convert_, Type)(value)
-#define STREAM(Type, to, value) STORE(global, Type, to, value)
-#define PREFETCH(from)
-#define END_STREAMS()
+#define PREFETCH(from) prefetch(from, 1)
+#define PREFETCH_NEAR(from)
+#define END_STREAMS() mem_fence(CLK_GLOBAL_MEM_FENCE)
 #define PLAIN_LOOP _Pragma("unroll 1")
+#endif
+
+#ifdef __clang__
+#define STREAM(Type, to, value) __builtin_nontemporal_store(value, (global Type*)(to))
+#else
+#define STREAM(Type, to, value) STORE(global, Type, to, value)
 #endif
 
 #define HAS_AVX512 0
@@ -94,6 +100,18 @@ INLINE uint lane_bits(Flags flags) {
   const uint8 eight = LANES == 8 ? bits.s01234567 : bits.s01234567 | bits.REVERSED.s01234567;
   const uint4 four = eight.lo | eight.hi;
   return four.x | four.y | four.z | four.w;
+#endif
+}
+
+// The greater of two words, given the lesser. Intel's cores find a 512-bit maximum on one port
+// only, and logic on two.
+INLINE Words other_than(Words lesser, Words a, Words b) {
+#if HAS_AVX512 && MAX_BY_XOR
+  enum { XOR_OF_THREE = 0x96 };
+  return as_uint16(__builtin_ia32_pternlogd512_mask(as_int16(a), as_int16(b), as_int16(lesser),
+                                                    XOR_OF_THREE, 0xffff));
+#else
+  return max(a, b);
 #endif
 }
 

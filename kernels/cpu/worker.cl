@@ -24,10 +24,10 @@ typedef struct {
       Entry entries[MOST_RANKED];
     } few;
     struct {
-      ALIGNED uint digits[CHUNK + 2 * LANES];
+      ALIGNED uint digits[CHUNK + 2 * LANES], slots[FILL & 1 ? CHUNK + 2 * LANES + 1 : 1];
       ALIGNED Entry chunk[CHUNK + LANES + 1], run[CHUNK + LANES];
       ALIGNED Entry lines[LINE_ROOM + LINE_ROOM / PIECES];
-      uint slots[BUCKET_ROOM + 1];
+      uint filled[BUCKET_ROOM + 1];
     } pass;
     struct {
       ALIGNED uint words[WORD_ROOM + 2 * LANES];
@@ -44,6 +44,7 @@ typedef struct {
   uint seed;
 } Worker;
 
+#define WORKER_KERNEL kernel __attribute__((reqd_work_group_size(1, 1, 1))) void
 #define KERNEL_PARAMETERS SORT_PARAMETERS, struct Constants constants
 // The test of the local id always fails. It keeps PoCL 7 from putting barriers into loops that it
 // finds uniform, after which it runs parts of a group of one twice.

@@ -28,6 +28,8 @@ struct Rooms {
 
 bool word_is_key(const Layout& layout) { return !layout.stable && layout.item_bits <= 32; }
 
+bool is_intel(const DeviceFacts& device) { return device.name.find("Intel") != std::string::npos; }
+
 Rooms rooms_for(const Layout& layout, const DeviceFacts& device) {
   const u64 local_bytes = std::clamp(device.local_memory, 16 * kib, 2048 * kib);
   const u64 lanes = device.vector_bytes >= 64 && local_bytes >= 32 * kib ? 16 : 8;
@@ -84,7 +86,7 @@ class CpuRadixPlanner {
                                 std::min(rooms_.words, 64 * kib - (whole ? 0 : 1)));
     constants_.rank_limit = tuned("cpu.rank_limit", 32, cpu::MOST_LANES, cpu::MOST_RANKED);
     constants_.bucket_size = tuned("cpu.bucket_size", 4 * kib, 1, constants_.capacity / 2);
-    const u64 needed_bits = std::bit_width(sort_.longest_segment() / constants_.bucket_size);
+    const u64 needed_bits = std::bit_width(sort_.longest_segment() / constants_.bucket_size) + 1;
     constants_.most_digit_bits =
         tuned("cpu.digit_bits", 11, cpu::PIECE_BITS,
               std::clamp<u64>(needed_bits, cpu::PIECE_BITS, std::countr_zero(rooms_.buckets)));
@@ -111,7 +113,7 @@ class CpuRadixPlanner {
       return;
     }
     // One level leaves no bucket much above one piece's share, which is enough for a few workers.
-    const bool one_will_do = workers_ <= cpu::PIECES / 4 || longest < 4096 * kib;
+    const bool one_will_do = workers_ <= cpu::PIECES / 2 || longest < 4096 * kib;
     constants_.level_count = tuned("cpu.levels", one_will_do ? 1 : 2, 0, 8);
     const u64 allowance = sort_.max_count * item_bytes() / 20 + 256 * kib;
     while (constants_.most_digit_bits > cpu::PIECE_BITS && counts_size() > allowance) {
@@ -160,10 +162,13 @@ class CpuRadixPlanner {
 
   void add(const char* file, const char* kernel, u64 groups, std::string note = {}) {
     Program program = sort_.program(file);
-    program.parameters.insert({{"LANES", rooms_.lanes},
-                               {"WORD_ROOM", rooms_.words},
-                               {"LINE_ROOM", rooms_.line_entries},
-                               {"BUCKET_ROOM", rooms_.buckets}});
+    program.parameters.insert(
+        {{"LANES", rooms_.lanes},
+         {"FILL", tuned("cpu.fill", 0, 0, 3)},
+         {"MAX_BY_XOR", tuned("cpu.max_by_xor", is_intel(target_.device), 0, 1)},
+         {"WORD_ROOM", rooms_.words},
+         {"LINE_ROOM", rooms_.line_entries},
+         {"BUCKET_ROOM", rooms_.buckets}});
     plan_.steps.push_back({std::move(program), kernel, 1, Grid::fixed(groups), sort_.buffers(),
                            bytes_of(constants_), std::move(note)});
   }
