@@ -1,5 +1,6 @@
 // The last launch of the CPU shape of radix sort, and the only one for small arrays. Each worker
 // takes buckets and segments, and sorts them on its own.
+// Parameters: SPLITS (0 where no bucket can exceed the capacity), and those of worker.cl.
 #include "cpu/in_cache.cl"
 #include "cpu/pass.cl"
 
@@ -43,11 +44,11 @@ INLINE void sort_alone(const Worker* worker, Bucket whole, bool is_batch) {
   for (ulong top = ULONG_MAX;;) {
     uint parts = !bucket.is_sorted;
     ends[0] = bucket.begin + bucket.size;
-    if (parts && bucket.size > capacity) parts = split_alone(worker, &bucket);
+    if (SPLITS && parts && bucket.size > capacity) parts = split_alone(worker, &bucket);
     if (bucket.is_sorted) copy_out(worker, open_bucket(worker, bucket));
     PLAIN_LOOP for (uint i = 0; i < parts; bucket.begin = ends[i++]) {
       bucket.size = ends[i] - bucket.begin;
-      if (bucket.size > capacity) {
+      if (SPLITS && bucket.size > capacity) {
         const ulong slot = bucket.begin / capacity;
         REGION(Waiting, stack)[slot] = (Waiting){bucket, top};
         top = slot;

@@ -59,6 +59,7 @@ class CpuRadixPlanner {
     add("cpu/finish.cl", "finish",
         constants_.level_count > 0 ? workers_ : std::min(workers_, sort_.max_segments),
         fmt::format("buckets of up to {} items in cache", fmt::group_digits(constants_.capacity)));
+    plan_.steps.back().program.parameters["SPLITS"] = splits() ? 1 : 0;
     return std::move(plan_);
   }
 
@@ -69,6 +70,10 @@ class CpuRadixPlanner {
 
   [[nodiscard]] u64 item_bytes() const {
     return (sort_.layout.item_bits + sort_.layout.payload_bits) / 8;
+  }
+
+  [[nodiscard]] bool splits() const {
+    return constants_.level_count > 0 || sort_.longest_segment() > constants_.capacity;
   }
 
   [[nodiscard]] u64 most_tiles() const {
@@ -138,7 +143,7 @@ class CpuRadixPlanner {
       regions.large = scratch.take(constants_.most_large * sizeof(cpu::Bucket));
       regions.small = scratch.take(constants_.level_count * new_buckets * sizeof(cpu::Bucket));
     }
-    if (constants_.level_count > 0 || sort_.longest_segment() > constants_.capacity) {
+    if (splits()) {
       regions.stack = scratch.take((count / constants_.capacity + 1) * sizeof(cpu::Waiting));
       regions.spare_items = scratch.take(count * sort_.layout.item_bits / 8);
       // Arrays a power of two apart would compete for the same sets of the cache.
