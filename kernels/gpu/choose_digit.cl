@@ -97,12 +97,33 @@ INLINE void choose_digit(const Radix* radix, Segment* segment, local TileMemory*
 }
 
 // A sampled digit leaves its sample in `memory`, sorted.
-INLINE Splitter splitter_of(const Radix* radix, const Segment* segment, uint bucket,
-                            local const TileMemory* memory) {
+INLINE Splitter quantile(const Radix* radix, const Segment* segment, uint bucket,
+                         local const TileMemory* memory) {
   const uint samples = sample_size(radix, segment);
   const uint number = origin_at(bucket * samples / segment->buckets, memory);
   return (Splitter){key_of(memory->staged.items[number], radix->sort.map),
                     sample_position(radix, segment, samples, number)};
+}
+
+// A key that spans several splitters gets the buckets between them to itself, and they need no
+// sort.
+INLINE Splitter splitter_of(const Radix* radix, const Segment* segment, uint bucket,
+                            local const TileMemory* memory) {
+  Splitter splitter = quantile(radix, segment, bucket, memory);
+  const bool as_before =
+      bucket > 1 && quantile(radix, segment, bucket - 1, memory).key == splitter.key;
+  const bool as_next = bucket + 1 < segment->buckets &&
+                       quantile(radix, segment, bucket + 1, memory).key == splitter.key;
+  if (as_before != as_next) splitter.position = as_next ? 0 : ULONG_MAX;
+  return splitter;
+}
+
+INLINE void store_splitters(const Radix* radix, const Segment* segment,
+                            local const TileMemory* memory) {
+  if (segment->digit_kind != DIGIT_SAMPLED) return;
+  for (uint bucket = me(); bucket < segment->buckets; bucket += GROUP_SIZE) {
+    splitters_of(radix, segment)[bucket] = splitter_of(radix, segment, bucket, memory);
+  }
 }
 
 INLINE uint parts_of(const Radix* radix, const Segment* segment) {

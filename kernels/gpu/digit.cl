@@ -4,7 +4,7 @@
 #include "gpu/rank.cl"
 
 // Keys are searched for this many at a time, so that their loads overlap.
-#define SEARCH_BATCH 4
+#define NODE_SIZE (KEY_BITS / 8u)
 
 // A sampled digit's thresholds, as a search tree in breadth-first order from node 1. Its upper
 // levels are then free of bank conflicts.
@@ -25,13 +25,18 @@ INLINE float scale_for(Range range, uint steps) {
 INLINE uint tree_depth(uint buckets) { return 32 - clz(buckets - 1); }
 
 // Splitter b starts bucket b, so the first is unused.
-INLINE void load_splitters(const Radix* radix, const Segment* segment, Splitter* own) {
-  global const Splitter* splitters = REGION(Splitter, radix, splitters) + segment->first_splitter;
-  EACH_OWN_BUCKET(i, segment->buckets) own[i] = splitters[own_bucket(i)];
+INLINE global Splitter* splitters_of(const Radix* radix, const Segment* segment) {
+  return REGION(Splitter, radix, splitters) + segment->first_splitter;
+}
+
+// Of the buckets [first, end). Between two splitters of one key there is no other.
+INLINE bool hold_one_key(const Radix* radix, const Segment* segment, uint first, uint end) {
+  return segment->digit_kind == DIGIT_SAMPLED && first > 0 && end < segment->buckets &&
+         splitters_of(radix, segment)[first].key == splitters_of(radix, segment)[end].key;
 }
 
 // Builds the tree for the stretch that starts at `position`. Keys equal to a splitter's pass it
-// only in stretches that lie after it, so a frequent key spreads over many buckets in input order.
+// only in stretches from its place on, so a frequent key spreads over many buckets in input order.
 INLINE void plant_tree(const Splitter* own, uint buckets, Index position, local SearchTree* tree) {
   const uint leaves = 1u << tree_depth(buckets);
   if (me() == 0) tree->last_bucket = buckets - 1;
@@ -41,7 +46,7 @@ INLINE void plant_tree(const Splitter* own, uint buckets, Index position, local 
     if (bucket == 0) continue;
     Key threshold = KEY_MAX;
     if (bucket < buckets) {
-      const bool holds_ties_back = position <= own[i].position;
+      const bool holds_ties_back = position < own[i].position;
       threshold = add_sat((Key)own[i].key, (Key)holds_ties_back);
       if (holds_ties_back && own[i].key == KEY_MAX) atomic_min(&tree->last_bucket, bucket - 1);
     }
@@ -54,7 +59,7 @@ INLINE void load_tree(const Radix* radix, const Segment* segment, Index position
                       local SearchTree* tree) {
   IF_TOGETHER(segment->digit_kind == DIGIT_SAMPLED) {
     Splitter own[OWN_BUCKETS] = {{0}};
-    load_splitters(radix, segment, own);
+    EACH_OWN_BUCKET(i, segment->buckets) own[i] = splitters_of(radix, segment)[own_bucket(i)];
     plant_tree(own, segment->buckets, position, tree);
   }
 }
@@ -63,15 +68,19 @@ INLINE void search_tree(const Item* item, uint count, struct KeyMap map, uint bu
                         local const SearchTree* tree, uint* bucket) {
   const uint depth = tree_depth(buckets), last_bucket = tree->last_bucket;
   Key key[SEARCH_BATCH];
-  uint node[SEARCH_BATCH];
-  EACH(i, SEARCH_BATCH) if (i < count) key[i] = key_of(item[i], map), node[i] = 1;
+  uint node[SEARCH_BATCH];  // in bytes, which saves a multiplication at each step
+  local const uchar* nodes = (local const uchar*)tree->thresholds;
+  EACH(i, SEARCH_BATCH) if (i < count) key[i] = key_of(item[i], map), node[i] = NODE_SIZE;
 #pragma unroll 1
   for (uint level = 0; level < depth; ++level) {
     EACH(i, SEARCH_BATCH) {
-      if (i < count) node[i] = 2 * node[i] + (key[i] >= tree->thresholds[node[i]]);
+      if (i >= count) continue;
+      node[i] = 2 * node[i] + (key[i] >= *(local const Key*)(nodes + node[i]) ? NODE_SIZE : 0);
     }
   }
-  EACH(i, SEARCH_BATCH) if (i < count) bucket[i] = min(node[i] - (1u << depth), last_bucket);
+  EACH(i, SEARCH_BATCH) {
+    if (i < count) bucket[i] = min(node[i] / NODE_SIZE - (1u << depth), last_bucket);
+  }
 }
 
 // Loads the items at by_team(i) and finds their buckets. Padding goes to a bucket past the last.

@@ -41,7 +41,8 @@ kernel void finish(RADIX_PARAMETERS) {
     uint from = 0;
     while (together(run.first_bucket < end_bucket)) {
       map_pieces(&radix, &segment, &run, from, map, &group);
-      const bool halve = run.size > TILE && run.end_bucket > run.first_bucket + 1;
+      const bool halve = run.size > TILE && run.end_bucket > run.first_bucket + 1 &&
+                         !hold_one_key(&radix, &segment, run.first_bucket, run.end_bucket);
       IF_TOGETHER(!halve && run.size > 0) {
         finish_window(&radix, &segment, run, from, map, &memory, &group);
       }

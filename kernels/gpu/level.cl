@@ -67,13 +67,6 @@ kernel void count(RADIX_PARAMETERS) {
   }
 }
 
-// Between two splitters of one key there is no other.
-INLINE bool holds_one_key(const Radix* radix, const Segment* segment, uint bucket) {
-  global const Splitter* splitters = REGION(Splitter, radix, splitters) + segment->first_splitter;
-  return segment->digit_kind == DIGIT_SAMPLED && bucket > 0 && bucket + 1 < segment->buckets &&
-         splitters[bucket].key == splitters[bucket + 1].key;
-}
-
 kernel void global_count(RADIX_PARAMETERS) {
   local Span shares[SLICES][COLUMNS];
   const Radix radix = OPEN_RADIX();
@@ -106,7 +99,8 @@ kernel void global_count(RADIX_PARAMETERS) {
     }
     position += whole.begin;
     if (slice == 0) {
-      route(&radix, whole, next_home(segment.home), holds_one_key(&radix, &segment, bucket));
+      route(&radix, whole, next_home(segment.home),
+            hold_one_key(&radix, &segment, bucket, bucket + 1));
     }
 
     // In batches, or each load would wait for the store before it.

@@ -2,6 +2,9 @@
 // bucket's own pieces, no longer needed, are the room to merge into.
 #include "gpu/pieces.cl"
 
+// A work-item moves this many items at a time, so that their loads overlap.
+#define MERGE_BATCH 4
+
 // Two sorted neighbours, [0, middle) and [middle, size).
 typedef struct {
   Arrays arrays;
@@ -14,40 +17,60 @@ INLINE bool left_goes_first(const Pair* pair, uint left, uint right) {
          key_of(pair->arrays.items[right], pair->map);
 }
 
-INLINE void copy_item(Arrays from, Index source, Arrays to, Index destination) {
-  to.items[destination] = from.items[source];
-  if (PAYLOAD_BITS) to.payloads[destination] = from.payloads[source];
-}
-
-// How many of the first `merged` items come from the left.
-INLINE uint left_share(const Pair* pair, uint merged) {
-  uint low = sub_sat(merged, pair->size - pair->middle), high = min(merged, pair->middle);
-  while (low < high) {
-    const uint left = (low + high) / 2;
-    if (left_goes_first(pair, left, pair->middle + merged - left - 1)) {
-      low = left + 1;
-    } else {
-      high = left;
+// Replaces each place in the merged order by the place in the pair that its item has now.
+INLINE void find_sources(const Pair* pair, Index* place) {
+  const uint right_size = pair->size - pair->middle;
+  uint lefts[MERGE_BATCH];  // how many of the items before the place come from the left
+  EACH(i, MERGE_BATCH) lefts[i] = sub_sat((uint)place[i], right_size);
+#pragma unroll 1
+  for (uint step = 1u << (31 - clz(right_size)); step > 0; step /= 2) {
+    EACH(i, MERGE_BATCH) {
+      const uint more = lefts[i] + step;
+      const bool possible = more <= min((uint)place[i], pair->middle);
+      const uint right = pair->middle + place[i] - more;
+      if (possible & left_goes_first(pair, possible ? more - 1 : 0, possible ? right : 0)) {
+        lefts[i] = more;
+      }
     }
   }
-  return low;
-}
-
-// Each work-item merges its own consecutive share of the window.
-INLINE void merge_window(const Pair* pair, uint window, Arrays pieces, PieceMap map) {
-  const uint first = min(window + me() * ITEMS, pair->size), end = min(first + ITEMS, pair->size);
-  uint left = left_share(pair, first), right = pair->middle + first - left;
-  for (uint merged = first; merged < end; ++merged) {
+  EACH(i, MERGE_BATCH) {
+    const uint left = lefts[i], right = pair->middle + place[i] - left;
     const bool from_left =
         right == pair->size || (left < pair->middle && left_goes_first(pair, left, right));
-    copy_item(pair->arrays, from_left ? left++ : right++, pieces,
-              place_in_spare(map, 0, merged - window));
+    place[i] = from_left ? left : right;
   }
 }
 
-INLINE void copy_window_back(const Pair* pair, uint window, Arrays pieces, PieceMap map) {
-  for (uint place = me(); place < min(pair->size - window, (uint)TILE); place += GROUP_SIZE) {
-    copy_item(pieces, place_in_spare(map, 0, place), pair->arrays, window + place);
+INLINE void copy_batch(Arrays from, const Index* source, Arrays to, const Index* target) {
+  Item item[MERGE_BATCH];
+  Payload payload[MERGE_BATCH];
+  EACH(i, MERGE_BATCH) {
+    item[i] = from.items[source[i]];
+    if (PAYLOAD_BITS) payload[i] = from.payloads[source[i]];
+  }
+  EACH(i, MERGE_BATCH) {
+    to.items[target[i]] = item[i];
+    if (PAYLOAD_BITS) to.payloads[target[i]] = payload[i];
+  }
+}
+
+// Merges one window of the pair into the pieces, or copies it back from there.
+INLINE void move_window(const Pair* pair, uint window, bool back, Arrays pieces, PieceMap map) {
+  const uint size = min(pair->size - window, (uint)TILE);
+#pragma unroll 1
+  for (uint first = me(); first < size; first += MERGE_BATCH * GROUP_SIZE) {
+    Index in_pair[MERGE_BATCH], in_pieces[MERGE_BATCH];
+    EACH(i, MERGE_BATCH) {
+      const uint place = first + i * GROUP_SIZE < size ? first + i * GROUP_SIZE : first;
+      in_pair[i] = window + place;
+      in_pieces[i] = place_in_spare(map, 0, place);
+    }
+    if (back) {
+      copy_batch(pieces, in_pieces, pair->arrays, in_pair);
+    } else {
+      find_sources(pair, in_pair);
+      copy_batch(pair->arrays, in_pair, pieces, in_pieces);
+    }
   }
 }
 
@@ -65,11 +88,7 @@ INLINE void merge_windows(const Radix* radix, const Segment* segment, Run run, P
       for (uint turn = 0; together(turn < 2 * windows); ++turn) {
         const uint window = turn % windows * TILE;
         map_pieces(radix, segment, &run, first + window, map, group);
-        if (turn < windows) {
-          merge_window(&pair, window, pieces, map);
-        } else {
-          copy_window_back(&pair, window, pieces, map);
-        }
+        move_window(&pair, window, turn >= windows, pieces, map);
         sync();
       }
     }

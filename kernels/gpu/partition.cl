@@ -38,6 +38,7 @@ kernel void partition(RADIX_PARAMETERS) {
     *REGION(Segment, &radix, segments) = segment;
     own_list(&radix)->parts = parts_of(&radix, &segment);
   }
+  if (number == 0) store_splitters(&radix, &segment, &memory.sample);
   if (segment.size == 0) return;
   IF_TOGETHER(segment.digit_kind == DIGIT_SAMPLED) {
     Splitter own[OWN_BUCKETS];

@@ -38,12 +38,7 @@ kernel void sample(RADIX_PARAMETERS) {
     }
     sync();
     segment = segments[number];
-    if (segment.digit_kind == DIGIT_SAMPLED) {
-      global Splitter* splitters = REGION(Splitter, &radix, splitters) + segment.first_splitter;
-      for (uint bucket = me(); bucket < segment.buckets; bucket += GROUP_SIZE) {
-        splitters[bucket] = splitter_of(&radix, &segment, bucket, &memory);
-      }
-    }
+    store_splitters(&radix, &segment, &memory);
     sync();
     if (radix.plan.whole) continue;
     mark_owner(REGION(uint, &radix, stretch_owners) + segment.first_stretch, segment.stretches,

@@ -60,6 +60,13 @@ INLINE void order_by_digit(const Tile* tile, bool of_segment, uint shift, local 
   restore_input_order(words, group);
 }
 
+// Leaving out low digits is a bet, worth making only where it saves about half of the passes.
+INLINE uint passes_for(uint bits, Key least_gap) {
+  const uint all = divide_up(bits, DIGIT_BITS);
+  const uint likely = divide_up(bits - sub_sat(bits_in(least_gap), UNSEEN_BITS), DIGIT_BITS);
+  return 2 * likely <= all + 1 ? likely : all;
+}
+
 // The first attempt takes only as many top digits as should tell the keys apart. Passes keep equal
 // keys in input order, so a failed attempt is as good a start as any for one with all digits.
 INLINE void sort_by_digits(const Tile* tile, local TileMemory* memory, local GroupMemory* group) {
@@ -67,12 +74,12 @@ INLINE void sort_by_digits(const Tile* tile, local TileMemory* memory, local Gro
   sync();
   const uint bits = bits_in(tile->range.most - tile->range.least);
   const uint segment_passes = SEGMENTED ? divide_up(tree_depth(GROUP_SIZE), DIGIT_BITS) : 0;
-  Key gap = KEY_MAX;
+  const bool one_pass = bits <= DIGIT_BITS;  // costs little more than a survey
+  Key gap = one_pass ? 0 : KEY_MAX;
   uint lowest = bits;
-  while (group_any(lowest > 0 && survey(tile, &gap, memory), group)) {
-    const uint idle_bits =
-        sub_sat(bits_in(group_range((Range){gap, gap}, group).least), UNSEEN_BITS);
-    const uint key_passes = divide_up(bits - (lowest == bits ? idle_bits : 0), DIGIT_BITS);
+  while (group_any(lowest > 0 && (one_pass || survey(tile, &gap, memory)), group)) {
+    const Key least_gap = group_range((Range){gap, gap}, group).least;
+    const uint key_passes = passes_for(bits, lowest == bits ? least_gap : 0);
     lowest = sub_sat(bits, key_passes * DIGIT_BITS);
 #pragma unroll 1
     for (uint pass = 0; together(pass < key_passes + segment_passes); ++pass) {

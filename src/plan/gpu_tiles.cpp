@@ -8,11 +8,8 @@ namespace {
 
 using u64 = std::uint64_t;
 
-enum Primitives : u64 {
-  portable = 0,
-  sub_groups = 1,
-  ptx = 2
-};  // as kernels/gpu/group.cl has them
+// As kernels/gpu/group.cl has them.
+enum Primitives : u64 { portable = 0, sub_groups = 1, ptx = 2 };
 
 constexpr u64 smallest_tile = 256;   // holds the smallest sample
 constexpr u64 fewest_items = 5;      // for the sorting networks
@@ -117,7 +114,12 @@ GpuTiling GpuTiles::sorting_with(u64 group, u64 most_items, bool segmented) cons
 }
 
 GpuTiling GpuTiles::sorting(bool segmented) const {
-  const u64 most_items = tuned("sort_items", sort_.layout.payload_bits == 0 ? 23 : 19);
+  u64 most_items = tuned("sort_items", sort_.layout.payload_bits == 0 ? 23 : 19);
+  // A tile takes a segment for each work-item at most, so tiny ones would leave it mostly empty.
+  if (segmented && sort_.segment_kind != abi::SEGMENTS_LISTED) {
+    const u64 mean_size = sort_.max_count / sort_.max_segments;
+    if (mean_size < 12) most_items = std::min(most_items, mean_size < 6 ? fewest_items : 11);
+  }
   for (u64 group = group_size("sort_group", 256);; group /= 2) {
     const GpuTiling tiling = sorting_with(group, std::max(most_items, fewest_items), segmented);
     if (tiling.items >= fewest_items) return tiling;
@@ -146,6 +148,7 @@ Program GpuTiles::program(const std::string& file, const GpuTiling& tiling, bool
                              {"BUCKETS", tiling.buckets},
                              {"BINS", bins(tiling)},
                              {"SEGMENTED", segmented},
+                             {"SEARCH_BATCH", tuned("batch", 4)},
                              {"PRIMITIVES", primitives(tiling.group_size)},
                              {"QUICK_BUILD", quick_build || tiling.items > 32}});
   if (quick_build) {

@@ -13,6 +13,9 @@ foreach(shape cpu gpu)
   endforeach()
 endforeach()
 
+clsort_add_test(sort.gpu.group-primitives COMMAND sort_test "--test-suite=group primitives"
+  ENVIRONMENT CLSORT_SHAPE=gpu)
+
 clsort_test_executable(sort_large_test SOURCES large_test.cpp LIBRARIES clsort_test_support)
 clsort_add_test(sort.large COMMAND sort_large_test LABELS slow)
 set_tests_properties(sort.large PROPERTIES RUN_SERIAL ON TIMEOUT 3600)

@@ -34,6 +34,18 @@ TEST_SUITE("wide groups") {
   }
 }
 
+TEST_SUITE("group primitives") {
+  // The portable form stands in where the driver has no sub-groups. On a CPU, teams of several
+  // work-items do not run in step, so their order must be repaired.
+  TEST_CASE("sub-groups and teams") {
+    const std::string tuning = std::string(scaled_down) + ",gpu.primitives=1,gpu.team_size=4";
+    for (const std::string_view name : {"uniform", "nested", "three"}) {
+      check({.request = {.key = uint32, .payloads = {4}}, .count = 40'009, .distributions = {name}},
+            tuning);
+    }
+  }
+}
+
 TEST_SUITE("levels") {
   TEST_CASE("every distribution through several levels with 64-bit positions") {
     const std::string tuning =
