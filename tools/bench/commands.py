@@ -3,7 +3,8 @@
     python3 tools/bench/commands.py build [--mib 1024] [--only ROW...]
 
 The build needs -DCLSORT_BUILD_BENCH=ON for the row "tiny", and the row "tenfold" needs thirty times
-the size free on disk. Prints a Markdown table of best times.
+the size free on disk. Prints a Markdown table of best times. After a new build, run it
+once with --mib 256 first, which compiles the programs.
 """
 
 import argparse
@@ -21,6 +22,7 @@ import numpy as np
 
 RECORD = np.dtype([("id", "u8"), ("mass", "f8"), ("position", "f4", 3), ("radius", "f4")])
 CHUNK = 1 << 20  # items made at a time
+PATIENCE = 10  # seconds, after which a command is not run again
 
 
 def floats(random: np.random.Generator) -> bytes:
@@ -95,8 +97,9 @@ def write_input(work: Work, size: int) -> None:
 
 
 def seconds(command: list[str], output: str, runs: int) -> float:
-    times = []
-    for _ in range(runs):
+    """The best of so many runs, or of fewer if they are slow."""
+    times: list[float] = []
+    while len(times) < runs and sum(times) < PATIENCE:
         Path(output).unlink(missing_ok=True)
         start = time.perf_counter()
         subprocess.run(command, check=True)
@@ -157,7 +160,7 @@ def main() -> None:
     parser.add_argument("build", type=lambda text: Path(text).resolve(), help="the build folder")
     parser.add_argument("--mib", type=int, default=1024, help="the size of each input")
     parser.add_argument(
-        "--runs", type=int, default=3, help="of each command; the first may compile"
+        "--runs", type=int, default=5, help="of each command, at most"
     )
     parser.add_argument("--only", nargs="+", choices=rows, default=rows)
     parser.add_argument("--folder", help="on the disk to use; by default the temporary folder")
