@@ -44,6 +44,7 @@ class SortInParts {
       } else {
         sort_equal_segments();
       }
+      parts_.finish();
     } catch (const std::bad_alloc&) {
       if (!parts_.changed_input()) throw;
       fail_late("out of host memory");
@@ -88,6 +89,8 @@ class SortInParts {
     if (items.size() == 0) return;
     const Columns sorted = parts_.output_at(items.begin);
     sort(items, segments, sorted);
+    // These read the result, and an argsort's next keys need its room.
+    if (request_.with_inverse || request_.with_starts || !moves_arrays(request_)) parts_.finish();
     if (request_.with_inverse) {
       host_.invert(sorted.back(), request_.index_size, items, data_.inverse);
     }
@@ -99,16 +102,23 @@ class SortInParts {
     const std::uint64_t run_count = std::clamp<std::uint64_t>(
         std::min(divide_up(items.size(), capacity_), capacity_ / least_piece), 2, most_runs);
     const std::uint64_t run_size = divide_up(items.size(), run_count);
-    bool in_order = true;
     for (std::uint64_t begin = 0; begin < items.size(); begin += run_size) {
       sort({items.begin + begin, std::min(items.end, items.begin + begin + run_size)}, {},
            parts_.skip(sorted, begin));
-      if (begin > 0 && order_.first_disorder(sorted, {begin - 1, begin + 1})) in_order = false;
     }
-    if (in_order) return;
+    parts_.finish();
+    if (runs_are_in_order(sorted, items.size(), run_size)) return;
     split::SlabsInPlace slabs(order_, sorted, parts_.request().item_sizes, items.size(), run_size,
                               capacity_);
     while (const auto slab = slabs.next()) parts_.sort_slab(*slab, sorted);
+  }
+
+  [[nodiscard]] bool runs_are_in_order(const Columns& runs, std::uint64_t count,
+                                       std::uint64_t run_size) const {
+    for (std::uint64_t begin = run_size; begin < count; begin += run_size) {
+      if (order_.first_disorder(runs, {begin - 1, begin + 1})) return false;
+    }
+    return true;
   }
 
   const Request& request_;

@@ -7,7 +7,6 @@
 #include <vector>
 
 #include "run/operands.hpp"
-#include "runtime/threads.hpp"
 #include "split/host_arrays.hpp"
 #include "split/with_size.hpp"
 
@@ -39,7 +38,7 @@ void HostWork::in_parallel(Range all, std::size_t bytes_each,
                            const std::function<void(Range)>& work) const {
   const std::uint64_t shares =
       std::clamp<std::uint64_t>(all.size() * bytes_each / least_bytes_for_a_thread, 1, threads_);
-  runtime::on_threads(shares, [&](std::size_t i) {
+  crew_.run(shares, [&](std::size_t i) {
     work({all.begin + all.size() * i / shares, all.begin + all.size() * (i + 1) / shares});
   });
 }

@@ -10,6 +10,7 @@
 #include <span>
 
 #include "plan/request.hpp"
+#include "runtime/crew.hpp"
 #include "split/order.hpp"
 #include "split/slabs_in_place.hpp"
 
@@ -45,6 +46,7 @@ class HostWork {
                    const std::function<void(split::Range)>& work) const;
 
   unsigned threads_;
+  mutable runtime::Crew crew_;
 };
 
 }  // namespace clsort::run

@@ -10,6 +10,15 @@
 #include "runtime/workspace.hpp"
 
 namespace clsort::run {
+namespace {
+
+void upload_now(runtime::Workspace& workspace, std::span<const runtime::Transfer> transfers) {
+  if (transfers.empty()) return;
+  workspace.staging().upload(transfers);
+  workspace.queue().finish();
+}
+
+}  // namespace
 
 using split::Range;
 
@@ -86,10 +95,10 @@ void Parts::choose_columns() {
 }
 
 void Parts::choose_size(runtime::Context& context) {
-  std::uint64_t most = most_items_that_fit(context, part_, false);
+  std::uint64_t most = Reservation::largest_part(context, part_);
   if (part_.segment_size > most) {
     part_.segment_size = 0;
-    most = std::min(most, most_items_that_fit(context, part_, false));
+    most = std::min(most, Reservation::largest_part(context, part_));
   }
   if (most == 0) {
     throw runtime::Error(
@@ -148,7 +157,7 @@ void Parts::sort_input(Range items, Range segments, const Columns& sorted) {
       arrays.back().source = source;
     }
   }
-  device_->run(data_of(arrays, items, segments));
+  device_->start(data_of(arrays, items, segments), upload_now);
   changed_input_ = in_place_;
 }
 
@@ -167,7 +176,7 @@ void Parts::sort_slab(const split::Slab& slab, const Columns& runs) {
       arrays[c].source = slab_.arrays()[c];
     }
     evict(slab, runs);
-    return device_->run(data_of(arrays, slab.places, {}));
+    return device_->start(data_of(arrays, slab.places, {}), upload_now);
   }
 
   // The pieces meet on the device.
@@ -180,11 +189,10 @@ void Parts::sort_slab(const split::Slab& slab, const Columns& runs) {
                              runs[c] + piece.from * size, piece.count * size});
       }
     }
-    workspace.staging().upload(transfers);
-    workspace.queue().finish();
+    upload_now(workspace, transfers);
     evict(slab, runs);
   };
-  device_->run(data_of(arrays, slab.places, {}), upload);
+  device_->start(data_of(arrays, slab.places, {}), upload);
 }
 
 }  // namespace clsort::run

@@ -9,8 +9,8 @@
 #include <vector>
 
 #include "plan/request.hpp"
-#include "run/host.hpp"
 #include "run/outgrow_host.hpp"
+#include "run/reservation.hpp"
 #include "split/host_arrays.hpp"
 #include "split/order.hpp"
 #include "split/slabs_in_place.hpp"
@@ -41,6 +41,8 @@ class Parts {
   // `segments` are those of the caller's offsets that the items span; with none, they are one.
   void sort_input(split::Range items, split::Range segments, const Columns& sorted);
   void sort_slab(const split::Slab& slab, const Columns& runs);
+  // Those two return once they have read their items, and this once the results are written.
+  void finish() { device_->finish(); }
 
  private:
   // Null where the caller has no such array.

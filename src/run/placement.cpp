@@ -1,5 +1,6 @@
 #include "run/placement.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include "runtime/memory.hpp"
@@ -18,6 +19,20 @@ bool is_aligned(const clsort_host_data& data, const Operand& operand) {
 }
 
 }  // namespace
+
+// A device that copies an array works on the copy in place.
+bool has_room(const runtime::Context& context, std::uint64_t memory,
+              const std::vector<Operand>& operands, bool in_place, std::uint64_t scratch_size) {
+  const bool one_buffer_an_array = in_place || !context.quirks().runs_in_host_memory;
+  std::uint64_t total = scratch_size;
+  std::uint64_t largest = scratch_size;
+  for (const Operand& operand : operands) {
+    if (operand.field == Field::destination && one_buffer_an_array) continue;
+    total += operand.bytes();
+    largest = std::max(largest, operand.bytes() + runtime::HostView::alignment);
+  }
+  return total <= memory && largest <= context.largest_allocation();
+}
 
 std::vector<std::uint64_t> buffer_sizes(std::uint64_t scratch_size,
                                         const std::vector<Operand>& copied) {
@@ -47,7 +62,8 @@ Placement::Placement(const runtime::Context& context, runtime::Workspace& worksp
     }
   }
 
-  const std::vector<cl_mem> buffers = workspace.buffers(buffer_sizes(scratch_size, copied));
+  const std::vector<cl_mem> buffers =
+      workspace.buffers(buffer_sizes(scratch_size, copied), context.memory_limit());
   device_data_.scratch = {buffers[0], 0};
   std::size_t last_taken = 0;
   for (const Operand& operand : copied) {

@@ -15,6 +15,11 @@
 
 namespace clsort::run {
 
+// Whether the operands and the scratch fit so many bytes, and each the device's largest allocation.
+// `in_place` promises that every destination is its source.
+bool has_room(const runtime::Context& context, std::uint64_t memory,
+              const std::vector<Operand>& operands, bool in_place, std::uint64_t scratch_size);
+
 // Of the workspace's buffers: the scratch, then one for each copied array or other operand.
 std::vector<std::uint64_t> buffer_sizes(std::uint64_t scratch_size,
                                         const std::vector<Operand>& copied);

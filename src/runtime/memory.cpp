@@ -49,7 +49,7 @@ cl::Buffer allocate_now(const Context& context, const cl::CommandQueue& queue,
                         std::uint64_t bytes) {
   const cl_ulong2 zeros{};
   const std::uint64_t size = round_up(std::max<std::uint64_t>(bytes, 1), sizeof zeros);
-  const cl::Buffer buffer = allocate(context, size);
+  cl::Buffer buffer = allocate(context, size);
   queue.enqueueFillBuffer(buffer, zeros, 0, size);
   queue.finish();
   return buffer;

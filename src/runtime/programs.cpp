@@ -5,9 +5,9 @@
 #include <string_view>
 #include <utility>
 
+#include "runtime/crew.hpp"
 #include "runtime/kernel_source.hpp"
 #include "runtime/stopwatch.hpp"
-#include "runtime/threads.hpp"
 
 namespace clsort::runtime {
 namespace {
@@ -73,7 +73,7 @@ void Programs::build_all(std::span<const planning::Step> steps, std::size_t most
   if (distinct.empty()) return;
   const std::vector missing(distinct.begin(), distinct.end());
   std::atomic<std::size_t> taken = 0;
-  on_threads(std::min(missing.size(), most_threads), [&](std::size_t /*thread*/) {
+  Crew().run(std::min(missing.size(), most_threads), [&](std::size_t /*thread*/) {
     for (std::size_t next = taken++; next < missing.size(); next = taken++) get(missing[next]);
   });
 }
@@ -82,7 +82,7 @@ cl::Program Programs::load(const std::string& key, const std::string& options) c
   const std::optional<std::string> binary = folder_.load_program(key);
   if (!binary) return {};
   try {
-    const cl::Program program(context_, {device_}, {{binary->begin(), binary->end()}});
+    cl::Program program(context_, {device_}, {{binary->begin(), binary->end()}});
     check(clBuildProgram(program(), 1, &device_(), options.c_str(), nullptr, nullptr),
           "clBuildProgram");
     return program;
@@ -94,7 +94,7 @@ cl::Program Programs::load(const std::string& key, const std::string& options) c
 
 cl::Program Programs::compile(const std::string& source, const std::string& options,
                               const std::string& file) const {
-  const cl::Program program(context_, source);
+  cl::Program program(context_, source);
   // Some compilers announce their warnings on standard error.
   const bool verbose = log_.shows(CLSORT_LOG_DEBUG);
   const std::string all_options = verbose ? options : options + " -w";

@@ -3,15 +3,20 @@
 #include <algorithm>
 #include <array>
 #include <atomic>
+#include <bit>
 #include <cstring>
 #include <utility>
-
-#include "runtime/threads.hpp"
 
 namespace clsort::runtime {
 namespace {
 
 constexpr std::uint64_t default_chunk_size = std::uint64_t{2} << 20;
+
+std::uint64_t bytes_of(std::span<const Transfer> transfers) {
+  std::uint64_t bytes = 0;
+  for (const Transfer& transfer : transfers) bytes += transfer.bytes;
+  return bytes;
+}
 
 }  // namespace
 
@@ -56,16 +61,11 @@ Staging::~Staging() {
   if (!lanes_.empty()) clFinish(queue_());
 }
 
-bool Staging::worth_staging(std::span<const Transfer> transfers) const {
-  std::uint64_t bytes = 0;
-  for (const Transfer& transfer : transfers) bytes += transfer.bytes;
+bool Staging::worth_staging(std::uint64_t bytes) const {
   return most_threads_ > 0 && bytes > chunk_size_;
 }
 
-template <class Work>
-void Staging::share_out(std::span<const Transfer> transfers, Work work) {
-  Chunks chunks(transfers, chunk_size_);
-  const std::size_t threads = std::min<std::size_t>(most_threads_, chunks.size());
+void Staging::pin_lanes(std::size_t threads) {
   lanes_.reserve(threads);
   while (lanes_.size() < threads) {
     const cl::Buffer pinned(opencl_, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, 2 * chunk_size_);
@@ -73,7 +73,20 @@ void Staging::share_out(std::span<const Transfer> transfers, Work work) {
         queue_.enqueueMapBuffer(pinned, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, 2 * chunk_size_);
     lanes_.push_back({pinned, static_cast<std::byte*>(memory)});
   }
-  on_threads(threads, [&](std::size_t i) { work(lanes_[i], chunks); });
+}
+
+void Staging::reserve(std::uint64_t bytes) {
+  if (worth_staging(bytes)) pin_lanes(most_threads_);
+}
+
+template <class Work>
+void Staging::share_out(std::span<const Transfer> transfers, Work work) {
+  // The bus is idle while the first chunks are filled, so a short copy has small ones.
+  const std::uint64_t quarter_share = std::bit_floor(bytes_of(transfers) / most_threads_ / 4);
+  Chunks chunks(transfers, std::clamp(quarter_share, chunk_size_ / 4, chunk_size_));
+  const std::size_t threads = std::min<std::size_t>(most_threads_, chunks.size());
+  pin_lanes(threads);
+  crew_.run(threads, [&](std::size_t i) { work(lanes_[i], chunks); });
 }
 
 void Staging::upload_through(const Lane& lane, Chunks& chunks) const {
@@ -110,7 +123,7 @@ void Staging::download_through(const Lane& lane, Chunks& chunks) const {
 }
 
 void Staging::upload(std::span<const Transfer> transfers) {
-  if (worth_staging(transfers)) {
+  if (worth_staging(bytes_of(transfers))) {
     return share_out(transfers, [&](const Lane& lane, Chunks& all) { upload_through(lane, all); });
   }
   for (const Transfer& whole : transfers) {
@@ -121,7 +134,7 @@ void Staging::upload(std::span<const Transfer> transfers) {
 }
 
 void Staging::download(std::span<const Transfer> transfers) {
-  if (worth_staging(transfers)) {
+  if (worth_staging(bytes_of(transfers))) {
     return share_out(transfers,
                      [&](const Lane& lane, Chunks& all) { download_through(lane, all); });
   }

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "runtime/context.hpp"
+#include "runtime/crew.hpp"
 #include "runtime/opencl.hpp"
 
 namespace clsort::runtime {
@@ -28,6 +29,9 @@ class Staging {
   Staging(const Staging&) = delete;
   Staging& operator=(const Staging&) = delete;
 
+  // Pins now what copies of up to so many bytes would.
+  void reserve(std::uint64_t bytes);
+
   // The host memory must stay until the queue has finished.
   void upload(std::span<const Transfer> transfers);
   // Returns when the data has arrived.
@@ -41,17 +45,19 @@ class Staging {
   };
   class Chunks;
 
+  void pin_lanes(std::size_t threads);
   template <class Work>
   void share_out(std::span<const Transfer> transfers, Work work);
   void upload_through(const Lane& lane, Chunks& chunks) const;
   void download_through(const Lane& lane, Chunks& chunks) const;
-  [[nodiscard]] bool worth_staging(std::span<const Transfer> transfers) const;
+  [[nodiscard]] bool worth_staging(std::uint64_t bytes) const;
 
   cl::Context opencl_;
   cl::CommandQueue queue_;
   std::uint64_t chunk_size_;
   std::uint64_t most_threads_;
   std::vector<Lane> lanes_;
+  Crew crew_;
 };
 
 }  // namespace clsort::runtime

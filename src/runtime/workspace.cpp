@@ -50,7 +50,7 @@ Launcher& Workspace::launcher(const planning::Request& request) {
   return launchers_.emplace_front(context_, status_, request, context_.target());
 }
 
-std::vector<cl_mem> Workspace::buffers(std::span<const std::uint64_t> sizes) {
+std::vector<cl_mem> Workspace::buffers(std::span<const std::uint64_t> sizes, std::uint64_t limit) {
   // A buffer that must grow a second time gets room to spare, since counts often creep upwards.
   const auto grown = [&](std::size_t i) {
     if (i >= sizes.size() || kept_[i].size >= sizes[i]) return kept_[i].size;
@@ -60,7 +60,7 @@ std::vector<cl_mem> Workspace::buffers(std::span<const std::uint64_t> sizes) {
   kept_.resize(std::max(kept_.size(), sizes.size()));
   std::uint64_t total = 0;
   for (std::size_t i = 0; i < kept_.size(); ++i) total += grown(i);
-  if (total > context_.memory_limit()) {
+  if (total > limit) {
     kept_.resize(sizes.size());
     for (std::size_t i = 0; i < sizes.size(); ++i) {
       if (kept_[i].size != sizes[i]) kept_[i] = {};

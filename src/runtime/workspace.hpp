@@ -28,8 +28,10 @@ class Workspace {
   // Those of the last few requests are kept.
   Launcher& launcher(const planning::Request& request);
 
-  // Buffers of at least these sizes, with any contents, valid until the next call.
-  std::vector<cl_mem> buffers(std::span<const std::uint64_t> sizes);
+  // Buffers of at least these sizes, with any contents, valid until the next call. Larger ones from
+  // earlier calls stay as long as all together are within the limit.
+  std::vector<cl_mem> buffers(std::span<const std::uint64_t> sizes, std::uint64_t limit);
+  void release_buffers() { kept_.clear(); }
 
  private:
   struct Kept {

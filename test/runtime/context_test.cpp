@@ -94,7 +94,8 @@ TEST_CASE("copies to and from the device are right at every edge of a chunk") {
     const context ctx(
         {.tuning = "copy_host_arrays=1,staging_chunk=4096,staging_threads=" + threads});
     const Spy spy;
-    for (const std::size_t count : {511, 512, 513, 1023, 1024, 1025, 2048, 3073, 200'001}) {
+    for (const std::size_t count :
+         {511U, 512U, 513U, 1023U, 1024U, 1025U, 2048U, 3073U, 200'001U}) {
       INFO(threads, " threads, ", count, " items");
       CHECK(sorts_right(ctx, count));
     }
@@ -111,7 +112,7 @@ TEST_CASE("host arrays may start at any address, and their neighbours are untouc
     std::memcpy(&bytes[offset + 4000], pairs.values.data(), 4000);
     return bytes;
   };
-  for (const std::size_t offset : {1, 2, 4, 60, 127}) {
+  for (const std::size_t offset : {1U, 2U, 4U, 60U, 127U}) {
     std::vector<char> bytes = laid_out(input, offset);
     run(shared_context(), pairs_request(0), {&bytes[offset], {&bytes[offset + 4000]}, 1000});
     CHECK(bytes == laid_out(sorted, offset));

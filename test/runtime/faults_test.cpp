@@ -103,6 +103,13 @@ TEST_CASE("each OpenCL call of a host sort through pinned memory may fail") {
   }
 }
 
+TEST_CASE("each OpenCL call of a host sort in parts may fail") {
+  context_options options = on_shared_device("copy_host_arrays=1,staging_chunk=2048");
+  options.max_cores = 2;
+  options.memory_limit = 15'000;
+  CHECK(fail_each_call<HostSort>(options, 2000).contains("clEnqueueReadBuffer"));
+}
+
 TEST_CASE("each OpenCL call of a plan may fail") {
   const auto fatal = fail_each_call<DeviceSort>(on_shared_device(), 1000);
   for (const char* function :

@@ -118,7 +118,7 @@ TEST_CASE("arrays that are not in place take fewer launches") {
 
 TEST_CASE("a small host sort is one launch, and shares its plan with sorts of a like size") {
   const context& ctx = shared_context();
-  for (const std::size_t count : {100, 1000, 4096}) {
+  for (const std::size_t count : {100U, 1000U, 4096U}) {
     CAPTURE(count);
     REQUIRE(sorts_right(ctx, count));
     const Spy spy;
