@@ -16,6 +16,13 @@ endforeach()
 clsort_add_test(sort.gpu.group-primitives COMMAND sort_test "--test-suite=group primitives"
   ENVIRONMENT CLSORT_SHAPE=gpu)
 
+# Intel's CPU runtime can be told the width of its sub-groups.
+foreach(width 4 8 32 64)
+  clsort_add_test(sort.gpu.sub-groups.${width} COMMAND sort_test --test-suite=sub-groups
+    ENVIRONMENT CLSORT_SHAPE=gpu CLSORT_TUNING=gpu.team_size=${width}
+                CL_CONFIG_CPU_VECTORIZER_MODE=${width})
+endforeach()
+
 clsort_test_executable(sort_large_test SOURCES large_test.cpp LIBRARIES clsort_test_support)
 clsort_add_test(sort.large COMMAND sort_large_test LABELS slow)
 set_tests_properties(sort.large PROPERTIES RUN_SERIAL ON TIMEOUT 3600)

@@ -45,6 +45,17 @@ TEST_SUITE("32-bit") {
     check_large({.key = uint32, .payloads = {4}});
   }
 
+  TEST_CASE("keys that rise or fall already keep their ties in input order") {
+    for (const bool descending : {false, true}) {
+      for (const std::string_view name : {"falling-ties", "reversed", "sorted"}) {
+        check({.request = {.key = uint32, .descending = descending, .payloads = {4}},
+               .count = 50'021,
+               .distributions = {name}},
+              scaled_down);
+      }
+    }
+  }
+
   TEST_CASE("ties neither drop nor repeat items") {
     for (const std::uint64_t count : {5'000U, 100'003U}) {
       check_both({.request = {.key = uint32, .payloads = {4}},

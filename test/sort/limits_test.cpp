@@ -29,8 +29,29 @@ TEST_SUITE("wide groups") {
   }
   TEST_CASE("groups of 256 work-items and 16 KiB of local memory") {
     check_under(
-        "max_group_size=256,gpu.level_group=256,gpu.partition_group=256,gpu.sort_group=256,local_"
-        "memory=16384");
+        "max_group_size=256,gpu.level_group=256,gpu.partition_group=256,gpu.sort_group=256,"
+        "local_memory=16384");
+  }
+}
+
+// PoCL 7's sub-groups give wrong sums in unoptimised code, and it is very slow to optimise
+// these kernels. Intel's CPU runtime heeds the width only when it optimises.
+std::string sub_groups_if_usable() {
+  const std::string platform = context_with().device().platform;
+  return platform == "Portable Computing Language" ? "" : "gpu.primitives=1,gpu.quick_build=0,";
+}
+
+// CMakeLists.txt sets the width. Without sub-groups there are still teams of that width. They do
+// not run in step, so ties come out of order and must be put back.
+TEST_SUITE("sub-groups") {
+  TEST_CASE("ties keep their order at any width of sub-group") {
+    const std::string tuning = sub_groups_if_usable() + std::string(scaled_down) +
+                               ",gpu.buckets=64,gpu.level_group=64,gpu.partition_group=64," +
+                               "gpu.sort_group=64";
+    for (const std::string_view name : {"pairs", "zipf", "three"}) {
+      check({.request = {.key = uint32, .payloads = {4}}, .count = 20'011, .distributions = {name}},
+            tuning);
+    }
   }
 }
 

@@ -77,7 +77,8 @@ TEST_SUITE("simulated operations") {
     Scenario shared_prefix = wide;
     shared_prefix.distributions[0] = "equal";
     watch(wide, algorithm::bitonic, "wide.one_group=0");
-    watch(shared_prefix, algorithm::bitonic, "wide.rounds=1");
+    // Two teams, so that the barrier between merges matters.
+    watch(shared_prefix, algorithm::bitonic, "wide.rounds=1,max_group_size=64");
     watch(shared_prefix, algorithm::bitonic, "wide.rounds=1,wide.one_group=0");
   }
 

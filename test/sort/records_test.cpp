@@ -21,6 +21,8 @@ const std::vector<Names> tie_patterns{{"uniform"},
                                       {"zipf", "extremes"}};
 
 void check_ties(Scenario scenario, std::string_view tuning = {}) {
+  // Where the key is the whole item, only the indices show the order of ties.
+  scenario.request.with_indices = true;
   for (const Names& pattern : tie_patterns) {
     scenario.distributions = pattern;
     scenario.apart = static_cast<std::uint32_t>(++scenario.seed);
