@@ -18,16 +18,10 @@ unsigned index_bits_for(const Request& request, const Target& target) {
 std::uint64_t bitonic_limit(const Target& target, bool segmented) {
   if (target.shape == Shape::gpu) {
     return segmented ? target.tuning.get("gpu.bitonic_segment_limit", 64)
-                     : target.tuning.get("gpu.bitonic_limit", 1024);
+                     : target.tuning.get("gpu.bitonic_limit", 4);
   }
   return segmented ? target.tuning.get("cpu.bitonic_segment_limit", 0)
                    : target.tuning.get("cpu.bitonic_limit", 64);
-}
-
-std::string registers_option(const Target& target) {
-  const std::uint64_t most = target.tuning.get("ops.registers", 0);
-  if (most == 0 || !target.device.has_ptx) return {};
-  return fmt::format("-cl-nv-verbose -cl-nv-maxrregcount={}", most);
 }
 
 }  // namespace
@@ -54,8 +48,7 @@ Step& Builder::add(std::string file, std::string kernel, std::string note) {
   return plan_.steps.emplace_back(Step{.program = {std::move(file),
                                                    {{"INDEX_BITS", index_bits_},
                                                     {"GROUP_SIZE", group_size()},
-                                                    {"TILE_SIZE", tile_size()}},
-                                                   registers_option(target_)},
+                                                    {"TILE_SIZE", tile_size()}}},
                                        .kernel = std::move(kernel),
                                        .group_size = group_size(),
                                        .grid = {.per_group = tile_size()},

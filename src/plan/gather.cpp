@@ -41,8 +41,7 @@ abi::u32 tile_size_for(const Builder& builder, Arrays arrays) {
   const std::uint64_t least = std::max<std::uint64_t>(builder.tile_size() * 32 / largest, 1);
   const std::uint64_t tasks = builder.request().max_count / least * arrays.size();
   return static_cast<abi::u32>(
-      least * std::clamp<std::uint64_t>(tasks / (2 * builder.resident_groups()), 1,
-                                        builder.target().tuning.get("gather.longest", 4)));
+      least * std::clamp<std::uint64_t>(tasks / (2 * builder.resident_groups()), 1, 4));
 }
 
 Step& add_launch(Builder& builder, const Gather& gather, std::string kernel, Arrays arrays,

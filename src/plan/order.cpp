@@ -25,10 +25,10 @@ std::uint64_t most_rounds(const Builder& builder) {
 std::vector<JoinedKey> keys_to_sort_by(const Builder& builder, std::span<const Field> fields) {
   const Target& target = builder.target();
   const std::uint64_t few_items =
-      target.shape == Shape::gpu ? std::uint64_t{target.device.compute_units} << 11 : 0;
+      target.shape == Shape::gpu ? std::uint64_t{target.device.compute_units} << 12 : 0;
   if (builder.request().max_count <= target.tuning.get("wide.word_by_word", few_items)) {
     std::vector<JoinedKey> words = join(cut_into_words(fields), builder.request(), 8);
-    if (words.size() <= 3) return words;
+    if (words.size() <= 5) return words;
   }
   return join(fields, builder.request());
 }
@@ -148,9 +148,14 @@ class OrderPlanner {
   }
 
   Step& add(std::string file, std::string kernel, std::string note = {}) {
+    const bool reads_all_keys = kernel == "first_words" && constants_.corrects == 0;
     Step& step = builder_.add(std::move(file), std::move(kernel), std::move(note));
-    step.grid.most =
-        builder_.target().tuning.get("wide.groups", 16) * builder_.target().device.compute_units;
+    step.grid.most = builder_.resident_groups();
+    if (builder_.target().device.has_ptx) {
+      // With so few registers all of these groups run at once, so an idle launch is short.
+      step.program.options = "-cl-nv-maxrregcount=64";
+      step.grid.most /= reads_all_keys ? 1 : 4;
+    }
     step.buffers = buffers_;
     step.constants = bytes_of(constants_);
     return step;

@@ -13,14 +13,12 @@ foreach(shape cpu gpu)
   endforeach()
 endforeach()
 
-clsort_add_test(sort.gpu.group-primitives COMMAND sort_test "--test-suite=group primitives"
-  ENVIRONMENT CLSORT_SHAPE=gpu)
-
-# Intel's CPU runtime can be told the width of its sub-groups.
+# Intel's CPU runtime makes sub-groups as wide as the vectors of the processor that it compiles for.
+set(lanes_4 CL_CONFIG_CPU_TARGET_ARCH=corei7)
+set(lanes_8 CL_CONFIG_CPU_TARGET_ARCH=core-avx2)
 foreach(width 4 8 32 64)
   clsort_add_test(sort.gpu.sub-groups.${width} COMMAND sort_test --test-suite=sub-groups
-    ENVIRONMENT CLSORT_SHAPE=gpu CLSORT_TUNING=gpu.team_size=${width}
-                CL_CONFIG_CPU_VECTORIZER_MODE=${width})
+    ENVIRONMENT CLSORT_SHAPE=gpu CLSORT_TUNING=gpu.team_size=${width} ${lanes_${width}})
 endforeach()
 
 clsort_test_executable(sort_large_test SOURCES large_test.cpp LIBRARIES clsort_test_support)

@@ -9,7 +9,7 @@ namespace {
 
 // A wide key in place reaches the primitive, whole and in segments, and the kernels around it.
 void check_under(const std::string& limits) {
-  const std::string tuning = std::string(scaled_down) + "," + limits;
+  const std::string tuning = std::string(scaled_down) + ",wide.word_by_word=0," + limits;
   for (const std::string_view name : {"uniform", "nested", "three"}) {
     check_both({.request = {.key = uint128}, .count = 40'009, .distributions = {name}}, tuning);
   }
@@ -34,11 +34,10 @@ TEST_SUITE("wide groups") {
   }
 }
 
-// PoCL 7's sub-groups give wrong sums in unoptimised code, and it is very slow to optimise
-// these kernels. Intel's CPU runtime heeds the width only when it optimises.
+// PoCL 7's sub-groups give wrong sums in unoptimised code, which is what a CPU gets in this shape.
 std::string sub_groups_if_usable() {
   const std::string platform = context_with().device().platform;
-  return platform == "Portable Computing Language" ? "" : "gpu.primitives=1,gpu.quick_build=0,";
+  return platform == "Portable Computing Language" ? "" : "gpu.primitives=1,";
 }
 
 // CMakeLists.txt sets the width. Without sub-groups there are still teams of that width. They do
@@ -50,18 +49,6 @@ TEST_SUITE("sub-groups") {
                                "gpu.sort_group=64";
     for (const std::string_view name : {"pairs", "zipf", "three"}) {
       check({.request = {.key = uint32, .payloads = {4}}, .count = 20'011, .distributions = {name}},
-            tuning);
-    }
-  }
-}
-
-TEST_SUITE("group primitives") {
-  // The portable form stands in where the driver has no sub-groups. On a CPU, teams of several
-  // work-items do not run in step, so their order must be repaired.
-  TEST_CASE("sub-groups and teams") {
-    const std::string tuning = std::string(scaled_down) + ",gpu.primitives=1,gpu.team_size=4";
-    for (const std::string_view name : {"uniform", "nested", "three"}) {
-      check({.request = {.key = uint32, .payloads = {4}}, .count = 40'009, .distributions = {name}},
             tuning);
     }
   }

@@ -20,13 +20,14 @@ const std::vector<Names> tie_patterns{{"uniform"},
                                       {"largest"},
                                       {"zipf", "extremes"}};
 
-void check_ties(Scenario scenario, std::string_view tuning = {}) {
+void check_ties(Scenario scenario, const std::string& tuning = {}) {
   // Where the key is the whole item, only the indices show the order of ties.
   scenario.request.with_indices = true;
   for (const Names& pattern : tie_patterns) {
     scenario.distributions = pattern;
     scenario.apart = static_cast<std::uint32_t>(++scenario.seed);
-    check_both(scenario, tuning);
+    check_both(scenario, tuning + ",wide.word_by_word=0");
+    if (tuning.empty()) check(scenario);
   }
 }
 
