@@ -22,7 +22,7 @@ INLINE uint split_alone(const Worker* worker, Bucket* bucket) {
     position += count;
   }
   shuffle_tile(worker, input, &digit, *bucket);
-  bucket->place = place_after(bucket->place);
+  bucket->place = place_after(worker, bucket->place);
   return 1 << digit.bits;
 }
 
@@ -30,9 +30,8 @@ INLINE uint split_alone(const Worker* worker, Bucket* bucket) {
 // While a part of this one is sorted, the same part of that one is fetched, and where it will go.
 INLINE Lookahead lookahead_of(const Worker* worker, Bucket whole, Bucket part) {
   const Index begin = part.begin + whole.size;
-  const uint target = whole.size > worker->plan.capacity ? place_after(whole.place) : DESTINATION;
-  return (Lookahead){arrays_in(worker, whole.place, begin), arrays_in(worker, target, begin), 0,
-                     whole.size < worker->plan.least_streamed ? part.size : 0};
+  return (Lookahead){arrays_in(worker, whole.place, begin), arrays_in(worker, DESTINATION, begin),
+                     0, whole.size < worker->plan.least_streamed ? part.size : 0};
 }
 
 // Splits until every part fits in cache. Parts that do not yet fit wait on a stack. They are
@@ -81,6 +80,17 @@ INLINE Index extend_to_batch(const Worker* worker, Bucket* bucket, Index next, I
   return i - 1 - next;
 }
 
+// A worker's buckets all pass through one stretch of the spare arrays, which so stays in cache:
+// that of the largest so far. Returns the worker with its spare arrays shifted to there.
+INLINE Worker borrow_spare(Worker worker, Bucket bucket, Span* borrowed) {
+  if (bucket.place == SPARE) return worker;
+  if (bucket.size > borrowed->size) *borrowed = (Span){bucket.begin, bucket.size};
+  const ulong shift = borrowed->begin - bucket.begin;
+  worker.plan.regions.spare_items += shift * sizeof(Item);
+  worker.plan.regions.spare_payloads += shift * sizeof(Payload);
+  return worker;
+}
+
 // Jobs are numbered: the large buckets, so that none is left to the end; the small ones; and the
 // segments. A ticket is good for one large bucket, or for a batch of the others.
 typedef struct {
@@ -104,6 +114,7 @@ WORKER_KERNEL finish(KERNEL_PARAMETERS) {
   const uint large = has_lists ? PROGRESS->large_count : 0;
   const uint small = has_lists ? PROGRESS->small_count : 0;
   const ulong limit = sharing_limit(worker);
+  Span borrowed = {0, 0};
   for (uint turn = get_group_id(0);; turn += get_num_groups(0)) {
     const uint ticket = has_lists ? atomic_inc(&PROGRESS->finish_ticket) : turn;
     const Jobs jobs = jobs_for(ticket, large, small, worker->sort.segment_count);
@@ -119,7 +130,8 @@ WORKER_KERNEL finish(KERNEL_PARAMETERS) {
         bucket = (Bucket){span.begin, span.size <= limit ? span.size : 0, SOURCE};
         added = extend_to_batch(worker, &bucket, segment + 1, jobs.end - large - small);
       }
-      sort_alone(worker, bucket, added);
+      const Worker borrower = borrow_spare(*worker, bucket, &borrowed);
+      sort_alone(&borrower, bucket, added);
       job += added;
     }
   }

@@ -115,7 +115,7 @@ INLINE void place_buckets(const Worker* worker, global const Shared* shared) {
       (worker->sort.extent.end - worker->sort.extent.begin) / worker->plan.most_large;
   Index position = shared->bucket.begin;
   PLAIN_LOOP for (uint i = 0; i < 1 << digit.bits; ++i) {
-    const Bucket bucket = {position, sums[i], place_after(shared->bucket.place),
+    const Bucket bucket = {position, sums[i], place_after(worker, shared->bucket.place),
                            holds_one_key(&digit, i)};
     list_bucket(worker, bucket, limit, large_size);
     sums[i] = position;

@@ -12,8 +12,22 @@ INLINE void prefetch_keys(Input input, size_t i) {
   if (sizeof(Items) > 64) PREFETCH(input.arrays.items + i + AHEAD + LANES / 2);
 }
 
+INLINE bool all_equal(const Worker* worker, Input input, size_t first, uint length, Key key) {
+  Keys differences = 0;
+  FOR_EACH_VECTOR(i, length) {
+    prefetch_keys(input, first + i);
+    differences |= keys_at(worker, input, first + i) ^ key;
+  }
+  return !lane_bits(CONVERT(Flags, differences != 0));
+}
+
 // Of `length` keys from `first`, at least LANES, each against the key after it.
 INLINE uint order_of(const Worker* worker, Input input, size_t first, uint length) {
+  const Key last = key_at(worker, input, first + length);
+  if (key_at(worker, input, first) == last) {
+    if (!all_equal(worker, input, first, length, last)) return UNORDERED;
+    return STABLE ? RISING : RISING | FALLING;
+  }
   Flags falls = 0, rises = 0;
   FOR_EACH_VECTOR(i, length) {
     prefetch_keys(input, first + i);

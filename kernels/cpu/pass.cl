@@ -209,15 +209,13 @@ INLINE uint write_common(const Worker* worker, Lines lines, uint common) {
 
 // Moves each item to its bucket's position in `bounds`, which ends up past the bucket's last.
 INLINE void shuffle_tile(const Worker* worker, Input input, const Digit* digit, Bucket whole) {
-  const Arrays out = arrays_in(worker, place_after(whole.place), 0);
-  const bool aligned = (size_t)out.items % sizeof(Items) == 0 &&
-                       (PAYLOAD_BITS == 0 || (size_t)out.payloads % sizeof(Payloads) == 0);
+  const Arrays out = arrays_in(worker, place_after(worker, whole.place), 0);
   const Lines lines = {LOCAL(pass.lines),
                        worker->workspace->bounds,
                        LOCAL(pass.filled),
                        min((uint)LINE_ROOM >> digit->bits, worker->plan.longest_line),
                        out,
-                       aligned && whole.size >= worker->plan.least_streamed};
+                       can_stream_to(out) && whole.size >= worker->plan.least_streamed};
   const uint buckets = 1 << digit->bits, last_slot = lines.size - 1;
   PLAIN_LOOP for (uint i = 0; i < buckets; ++i) lines.filled[i] = first_slot(lines, i);
   uint common = 0;

@@ -64,7 +64,19 @@ typedef struct Bucket Bucket;
 // An item keeps its position's meaning in all three.
 enum Place { SOURCE, SPARE, DESTINATION };
 
-INLINE uint place_after(uint place) { return place == SPARE ? DESTINATION : SPARE; }
+INLINE bool can_stream_to(Arrays arrays) {
+  return (size_t)arrays.items % sizeof(Items) == 0 &&
+         (PAYLOAD_BITS == 0 || (size_t)arrays.payloads % sizeof(Payloads) == 0);
+}
+
+// Where a pass sends a bucket. A sort into other arrays need not touch the spare ones at first.
+INLINE uint place_after(const Worker* worker, uint place) {
+  const Arrays source = worker->sort.source, destination = worker->sort.destination;
+  const bool apart = source.items != destination.items &&
+                     (PAYLOAD_BITS == 0 || source.payloads != destination.payloads);
+  return place == SPARE || (place == SOURCE && apart && can_stream_to(destination)) ? DESTINATION
+                                                                                    : SPARE;
+}
 
 INLINE Arrays arrays_in(const Worker* worker, uint place, Index begin) {
   Arrays all = place == SOURCE ? worker->sort.source : worker->sort.destination;

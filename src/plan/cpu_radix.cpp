@@ -105,7 +105,8 @@ class CpuRadixPlanner {
     workers_ = std::clamp<u64>(sort_.max_count / per_worker, 1,
                                tuned("cpu.workers", target_.device.compute_units, 1, 1024));
     constants_.tiles_per_level =
-        static_cast<u32>(workers_ * tuned("cpu.tiles_per_worker", 2, 1, 16));
+        static_cast<u32>(std::clamp(sort_.max_count / per_worker, workers_,
+                                    workers_ * tuned("cpu.tiles_per_worker", 2, 1, 16)));
     constants_.most_shared =
         static_cast<u32>(std::min(2 * workers_, 32 + sort_.max_count / (128 * kib)));
     constants_.most_large = static_cast<u32>(16 * workers_);
