@@ -85,7 +85,6 @@ INLINE uint count_tile(const Worker* worker, Input input, Index size, const Digi
 typedef struct {
   local Entry* entries;
   local Index* positions;  // of each bucket's first item that has not gone out
-  local uint* filled;      // of each line, modulo its size
   uint size;               // a power of two
   Arrays out;
   bool stream;  // past the cache
@@ -115,45 +114,9 @@ INLINE void write_line(Lines lines, uint bucket, size_t filled) {
   PLAIN_LOOP for (; i < filled; ++i) write_entry(lines.out, position + i, entries + i);
 }
 
-#if FILL & 1
-// Finds in pass.slots the place after each entry's. This is a loop of its own because a processor
-// holds a counter's load back until it knows where all earlier stores go.
-INLINE void claim_slots(const Worker* worker, Lines lines, uint length) {
-  local const uint* digits = LOCAL(pass.digits);
-  local uint* slots = LOCAL(pass.slots);
-#pragma unroll 8
-  for (size_t i = 0; i < length; ++i) slots[i] = lines.filled[digits[i]]++;
-  PLAIN_LOOP for (size_t i = 0; i < length; i += LANES) {
-    const Words in_line = LOAD(local, Words, slots + i) & (lines.size - 1);
-    STORE(local, Words, slots + i,
-          (LOAD(local, Words, digits + i) << first_bit(lines.size)) + in_line + 1);
-  }
-}
-
 // Adds the first `length` entries of pass.chunk to their lines.
 INLINE void fill_lines(const Worker* worker, Lines lines, uint length) {
-  claim_slots(worker, lines, length);
   local uint* slots = LOCAL(pass.slots);
-  local Entry* chunk = LOCAL(pass.chunk);
-  // The chunk ends by filling a false line, which spares the inner loop a test.
-  slots[length] = LINE_ROOM + lines.size;
-  chunk[length] = 0;
-  for (size_t i = 0;;) {
-    size_t slot;
-#pragma unroll 4
-    do {
-      slot = slots[i];
-      if (FILL & 2) PREFETCH_NEAR(lines.entries + slots[i + LANES] - 1);
-      lines.entries[slot - 1] = chunk[i++];
-    } while (slot & (lines.size - 1));
-    if (i > length) return;
-    write_line(lines, LOCAL(pass.digits)[i - 1], lines.size);
-  }
-}
-
-#else
-INLINE void fill_lines(const Worker* worker, Lines lines, uint length) {
-  local uint* slots = lines.filled;
   local uint* digits = LOCAL(pass.digits);
   const uint last_slot = lines.size - 1;
   // The chunk ends by filling the line of a false bucket, which spares the inner loop a test.
@@ -165,7 +128,8 @@ INLINE void fill_lines(const Worker* worker, Lines lines, uint length) {
 #pragma unroll 4
     do {
       bucket = digits[i];
-      if (FILL & 2) PREFETCH_NEAR(lines.entries + slots[digits[i + LANES - 1]]);
+      // These cores wait for each store that misses the nearest cache, in turn.
+      if (INTEL_CORE) PREFETCH_NEAR(lines.entries + slots[digits[i + LANES - 1]]);
       slot = slots[bucket];
       lines.entries[slot] = LOCAL(pass.chunk)[i++];
       slots[bucket] = ++slot;
@@ -175,7 +139,6 @@ INLINE void fill_lines(const Worker* worker, Lines lines, uint length) {
     write_line(lines, bucket, lines.size);
   }
 }
-#endif
 
 // Sends the chunk's entries that have the common digit straight out, after what their line holds.
 // Closes the others up, and returns how many they are.
@@ -195,7 +158,7 @@ INLINE uint write_common(const Worker* worker, Lines lines, uint common) {
       chunk[left] = chunk[first + first_bit(others)];
     }
   }
-  write_line(lines, common, lines.filled[common] & (lines.size - 1));
+  write_line(lines, common, LOCAL(pass.slots)[common] & (lines.size - 1));
   const size_t position = lines.positions[common];
   if (kept >= LANES) {
     FOR_EACH_VECTOR(i, kept) write_entries(lines.out, position + i, load_entries(run + i));
@@ -203,21 +166,24 @@ INLINE uint write_common(const Worker* worker, Lines lines, uint common) {
     PLAIN_LOOP for (size_t i = 0; i < kept; ++i) write_entry(lines.out, position + i, run + i);
   }
   lines.positions[common] = position + kept;
-  lines.filled[common] = first_slot(lines, common);
+  LOCAL(pass.slots)[common] = first_slot(lines, common);
   return left;
+}
+
+// Long lines go out less often, but are of no use to a bucket that fills none.
+INLINE uint line_size(const Worker* worker, Index tile_size, uint digit_bits) {
+  const uint longest = min((uint)LINE_ROOM >> digit_bits, worker->plan.longest_line);
+  return clamp(1ul << bit_width(tile_size >> digit_bits >> 2), (ulong)LANES, (ulong)longest);
 }
 
 // Moves each item to its bucket's position in `bounds`, which ends up past the bucket's last.
 INLINE void shuffle_tile(const Worker* worker, Input input, const Digit* digit, Bucket whole) {
   const Arrays out = arrays_in(worker, place_after(worker, whole.place), 0);
-  const Lines lines = {LOCAL(pass.lines),
-                       worker->workspace->bounds,
-                       LOCAL(pass.filled),
-                       min((uint)LINE_ROOM >> digit->bits, worker->plan.longest_line),
-                       out,
+  const Lines lines = {LOCAL(pass.lines), worker->workspace->bounds,
+                       line_size(worker, input.size, digit->bits), out,
                        can_stream_to(out) && whole.size >= worker->plan.least_streamed};
   const uint buckets = 1 << digit->bits, last_slot = lines.size - 1;
-  PLAIN_LOOP for (uint i = 0; i < buckets; ++i) lines.filled[i] = first_slot(lines, i);
+  PLAIN_LOOP for (uint i = 0; i < buckets; ++i) LOCAL(pass.slots)[i] = first_slot(lines, i);
   uint common = 0;
   PLAIN_LOOP for (size_t first = 0, length; first < input.size; first += length) {
     length = chunk_length(input.size - first);
@@ -231,6 +197,7 @@ INLINE void shuffle_tile(const Worker* worker, Input input, const Digit* digit, 
     const bool has_common = find_common(LOCAL(pass.digits), length, &common);
     fill_lines(worker, lines, has_common ? write_common(worker, lines, common) : length);
   }
-  PLAIN_LOOP for (uint i = 0; i < buckets; ++i) write_line(lines, i, lines.filled[i] & last_slot);
+  PLAIN_LOOP for (uint i = 0; i < buckets; ++i)
+      write_line(lines, i, LOCAL(pass.slots)[i] & last_slot);
   END_STREAMS();
 }

@@ -1,6 +1,6 @@
 // Vectors of LANES numbers. All that depends on the compiler or the processor is here, each thing
 // beside its portable form.
-// Parameters: LANES (8 or 16), MAX_BY_XOR, and those of keys.cl.
+// Parameters: LANES (8 or 16), INTEL_CORE, and those of keys.cl.
 #include "cpu/layout.h"
 #include "sort.cl"
 
@@ -74,8 +74,10 @@
 #endif
 
 #ifdef __clang__
+#define PICK(from, lanes) __builtin_shufflevector(from, lanes)
 #define STREAM(Type, to, value) __builtin_nontemporal_store(value, (global Type*)(to))
 #else
+#define PICK(from, lanes) shuffle(from, lanes)
 #define STREAM(Type, to, value) STORE(global, Type, to, value)
 #endif
 
@@ -106,7 +108,7 @@ INLINE uint lane_bits(Flags flags) {
 // The greater of two words, given the lesser. Intel's cores find a 512-bit maximum on one port
 // only, and logic on two.
 INLINE Words other_than(Words lesser, Words a, Words b) {
-#if HAS_AVX512 && MAX_BY_XOR
+#if HAS_AVX512 && INTEL_CORE
   enum { XOR_OF_THREE = 0x96 };
   return as_uint16(__builtin_ia32_pternlogd512_mask(as_int16(a), as_int16(b), as_int16(lesser),
                                                     XOR_OF_THREE, 0xffff));
@@ -129,11 +131,12 @@ INLINE Words look_up(const uint* table, Words at) {
   const int8 odd = as_int8(at << 28), late = as_int8(at << 27);
   return as_uint8(late ? (odd ? found[3] : found[2]) : (odd ? found[1] : found[0]));
 #else
-  uint lanes[LANES];
-  STORE(private, Words, lanes, at);
+  Words found = 0;
 #pragma unroll
-  for (uint i = 0; i < LANES; ++i) lanes[i] = table[lanes[i]];
-  return LOAD(private, Words, lanes);
+  for (uint first = 0; first < PIECES; first += LANES) {
+    found = at >= first ? PICK(LOAD(private, Words, table + first), at) : found;
+  }
+  return found;
 #endif
 }
 

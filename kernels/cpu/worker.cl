@@ -24,10 +24,10 @@ typedef struct {
       Entry entries[MOST_RANKED];
     } few;
     struct {
-      ALIGNED uint digits[CHUNK + 2 * LANES], slots[FILL & 1 ? CHUNK + 2 * LANES + 1 : 1];
+      ALIGNED uint digits[CHUNK + 2 * LANES];
       ALIGNED Entry chunk[CHUNK + LANES + 1], run[CHUNK + LANES];
       ALIGNED Entry lines[LINE_ROOM + LINE_ROOM / PIECES];
-      uint filled[BUCKET_ROOM + 1];
+      uint slots[BUCKET_ROOM + 1];
     } pass;
     struct {
       ALIGNED uint words[WORD_ROOM + 2 * LANES];

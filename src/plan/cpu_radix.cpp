@@ -52,8 +52,8 @@ class CpuRadixPlanner {
   }
 
   Plan plan() && {
-    size_buckets();
     share_work();
+    size_buckets();
     lay_out_scratch();
     for (; constants_.level < constants_.level_count; ++constants_.level) add_level();
     add("cpu/finish.cl", "finish",
@@ -90,11 +90,17 @@ class CpuRadixPlanner {
     constants_.capacity = tuned("cpu.capacity", whole ? 64 * kib : 24 * kib, 2 * cpu::MOST_LANES,
                                 std::min(rooms_.words, 64 * kib - (whole ? 0 : 1)));
     constants_.rank_limit = tuned("cpu.rank_limit", 32, cpu::MOST_LANES, cpu::MOST_RANKED);
-    constants_.bucket_size = tuned("cpu.bucket_size", 4 * kib, 1, constants_.capacity / 2);
+    // Tiles write a bucket side by side, and contend for the cache lines where they meet.
+    const u64 bucket_size = constants_.tiles_per_level < 32 ? 4 * kib : 8 * kib;
+    constants_.bucket_size = tuned("cpu.bucket_size", bucket_size, 1, constants_.capacity / 2);
     const u64 needed_bits = std::bit_width(sort_.longest_segment() / constants_.bucket_size) + 1;
     constants_.most_digit_bits =
         tuned("cpu.digit_bits", 11, cpu::PIECE_BITS,
               std::clamp<u64>(needed_bits, cpu::PIECE_BITS, std::countr_zero(rooms_.buckets)));
+    const u64 allowance = sort_.max_count * item_bytes() / 20 + 256 * kib;
+    while (constants_.most_digit_bits > cpu::PIECE_BITS && counts_size() > allowance) {
+      --constants_.most_digit_bits;
+    }
     constants_.longest_line = std::bit_floor(tuned("cpu.line_items", 128, cpu::MOST_LANES, 1024));
     constants_.least_streamed =
         tuned("cpu.least_streamed", 4096 * kib / item_bytes(), 1, UINT32_MAX);
@@ -102,8 +108,9 @@ class CpuRadixPlanner {
 
   void share_work() {
     const u64 per_worker = tuned("cpu.items_per_worker", 32 * kib, 1, UINT32_MAX);
-    workers_ = std::clamp<u64>(sort_.max_count / per_worker, 1,
-                               tuned("cpu.workers", target_.device.compute_units, 1, 1024));
+    // Once the work is worth the launches that share it, far less is worth a further core.
+    const u64 useful = sort_.max_count < 2 * per_worker ? 1 : 4 * sort_.max_count / per_worker;
+    workers_ = std::min<u64>(useful, tuned("cpu.workers", target_.device.compute_units, 1, 1024));
     constants_.tiles_per_level =
         static_cast<u32>(std::clamp(sort_.max_count / per_worker, workers_,
                                     workers_ * tuned("cpu.tiles_per_worker", 2, 1, 16)));
@@ -121,10 +128,6 @@ class CpuRadixPlanner {
     // One level leaves no bucket much above one piece's share, which is enough for a few workers.
     const bool one_will_do = workers_ <= cpu::PIECES / 2 || longest < 4096 * kib;
     constants_.level_count = tuned("cpu.levels", one_will_do ? 1 : 2, 0, 8);
-    const u64 allowance = sort_.max_count * item_bytes() / 20 + 256 * kib;
-    while (constants_.most_digit_bits > cpu::PIECE_BITS && counts_size() > allowance) {
-      --constants_.most_digit_bits;
-    }
   }
 
   void lay_out_scratch() {
@@ -170,8 +173,7 @@ class CpuRadixPlanner {
     Program program = sort_.program(file);
     program.parameters.insert(
         {{"LANES", rooms_.lanes},
-         {"FILL", tuned("cpu.fill", 0, 0, 3)},
-         {"MAX_BY_XOR", tuned("cpu.max_by_xor", is_intel(target_.device), 0, 1)},
+         {"INTEL_CORE", tuned("cpu.intel_core", is_intel(target_.device), 0, 1)},
          {"WORD_ROOM", rooms_.words},
          {"LINE_ROOM", rooms_.line_entries},
          {"BUCKET_ROOM", rooms_.buckets}});
