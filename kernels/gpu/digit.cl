@@ -4,6 +4,8 @@
 #include "gpu/rank.cl"
 
 // Keys are searched for this many at a time, so that their loads overlap.
+#define SEARCH_BATCH 4
+
 #define NODE_SIZE (KEY_BITS / 8u)
 
 // A sampled digit's thresholds, as a search tree in breadth-first order from node 1. Its upper

@@ -148,7 +148,6 @@ Program GpuTiles::program(const std::string& file, const GpuTiling& tiling, bool
                              {"BUCKETS", tiling.buckets},
                              {"BINS", bins(tiling)},
                              {"SEGMENTED", segmented},
-                             {"SEARCH_BATCH", tuned("batch", 4)},
                              {"PRIMITIVES", primitives(tiling.group_size)},
                              {"QUICK_BUILD", quick_build || tiling.items > 32}});
   if (quick_build) {
