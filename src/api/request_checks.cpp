@@ -153,7 +153,8 @@ std::size_t number_size(std::size_t given, std::size_t by_default, const char* n
 }
 
 void check_count(const char* name, std::uint64_t count, std::uint64_t bytes_each) {
-  const std::uint64_t limit = std::min(CLSORT_MAX_COUNT, CLSORT_MAX_BYTES / bytes_each);
+  const std::uint64_t limit =
+      std::min(CLSORT_MAX_COUNT, CLSORT_MAX_BYTES / std::max<std::uint64_t>(bytes_each, 1));
   if (count > limit) refuse("{}: {} is above the limit of {}", name, count, limit);
 }
 

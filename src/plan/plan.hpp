@@ -29,7 +29,7 @@ struct Program {
   std::string file;                                 // under kernels/
   std::map<std::string, std::uint64_t> parameters;  // become -D options
   std::string options{};                            // other compiler options
-  auto operator<=>(const Program&) const = default;
+  auto operator<=>(const Program&) const = default;  // NOLINT(modernize-use-nullptr)
 };
 
 // How many work-groups a step launches. It follows each enqueue's numbers, so that a count below

@@ -14,7 +14,8 @@ namespace {
 using runtime::Context;
 
 std::size_t parts_at_once(const Context& context) {
-  return context.quirks().runs_in_host_memory ? 1 : 2;
+  if (context.quirks().runs_in_host_memory) return 1;
+  return std::clamp<std::size_t>(context.target().tuning.get("parts_at_once", 2), 1, 4);
 }
 
 std::uint64_t memory_of_a_part(const Context& context) {
@@ -46,12 +47,8 @@ Reservation::Reservation(Context& context, planning::Request request)
   }
 }
 
-// The next call may want all the memory for one workspace, so only that one keeps its buffers.
 Reservation::~Reservation() {
-  for (Workspace& workspace : idle_) {
-    if (&workspace != &idle_.back()) workspace->release_buffers();
-    context_.give_back(std::move(workspace));
-  }
+  for (Workspace& workspace : idle_) context_.give_back(std::move(workspace));
 }
 
 void Reservation::secure(runtime::Workspace& workspace) const {

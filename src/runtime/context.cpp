@@ -99,6 +99,14 @@ void Context::give_back(std::unique_ptr<Workspace> workspace) {
   idle_workspaces_.push_back(std::move(workspace));
 }
 
+void Context::make_room_for(std::uint64_t bytes) {
+  const std::scoped_lock lock(mutex_);
+  for (const std::unique_ptr<Workspace>& idle : idle_workspaces_) {
+    if (bytes + idle->kept_bytes() > memory_limit_) idle->release_buffers();
+    bytes += idle->kept_bytes();
+  }
+}
+
 void Context::release_idle_workspaces() {
   const std::scoped_lock lock(mutex_);
   idle_workspaces_.clear();

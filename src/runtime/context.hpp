@@ -53,6 +53,8 @@ class Context {
   std::unique_ptr<Workspace> take_workspace();
   void give_back(std::unique_ptr<Workspace> workspace);
   void release_idle_workspaces();
+  // Frees idle workspaces' buffers, until so many bytes more are within the memory limit.
+  void make_room_for(std::uint64_t bytes);
 
  private:
   Log log_;

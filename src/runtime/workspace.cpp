@@ -50,6 +50,12 @@ Launcher& Workspace::launcher(const planning::Request& request) {
   return launchers_.emplace_front(context_, status_, request, context_.target());
 }
 
+std::uint64_t Workspace::kept_bytes() const {
+  std::uint64_t total = 0;
+  for (const Kept& kept : kept_) total += kept.size;
+  return total;
+}
+
 std::vector<cl_mem> Workspace::buffers(std::span<const std::uint64_t> sizes, std::uint64_t limit) {
   // A buffer that must grow a second time gets room to spare, since counts often creep upwards.
   const auto grown = [&](std::size_t i) {
@@ -57,15 +63,20 @@ std::vector<cl_mem> Workspace::buffers(std::span<const std::uint64_t> sizes, std
     const std::uint64_t roomy = kept_[i].size + kept_[i].size / 16;
     return std::max(sizes[i], std::min(roomy, context_.largest_allocation()));
   };
+  const auto grown_bytes = [&] {
+    std::uint64_t total = 0;
+    for (std::size_t i = 0; i < kept_.size(); ++i) total += grown(i);
+    return total;
+  };
   kept_.resize(std::max(kept_.size(), sizes.size()));
-  std::uint64_t total = 0;
-  for (std::size_t i = 0; i < kept_.size(); ++i) total += grown(i);
-  if (total > limit) {
+  if (grown_bytes() > limit) {
     kept_.resize(sizes.size());
     for (std::size_t i = 0; i < sizes.size(); ++i) {
       if (kept_[i].size != sizes[i]) kept_[i] = {};
     }
   }
+
+  if (grown_bytes() > kept_bytes()) context_.make_room_for(grown_bytes());
 
   std::vector<cl_mem> handles(sizes.size());
   for (std::size_t i = 0; i < sizes.size(); ++i) {

@@ -31,6 +31,7 @@ class Workspace {
   // Buffers of at least these sizes, with any contents, valid until the next call. Larger ones from
   // earlier calls stay as long as all together are within the limit.
   std::vector<cl_mem> buffers(std::span<const std::uint64_t> sizes, std::uint64_t limit);
+  [[nodiscard]] std::uint64_t kept_bytes() const;
   void release_buffers() { kept_.clear(); }
 
  private:

@@ -34,7 +34,8 @@ TEST_CASE("a first enqueue creates nothing and waits for nothing") {
   const Spy spy;
   step.enqueue(ctx.queue(), pairs.in_place());
   CHECK(spy.count(launch) > 0);
-  for (const auto& [function, count] : spy.calls) {
+  for (const auto& call : spy.calls) {
+    const std::string& function = call.first;
     const bool harmless = function == launch || function == "clSetKernelArg" ||
                           function.starts_with("clGet") || function.starts_with("clRetain");
     CHECK_MESSAGE(harmless, function);
@@ -185,6 +186,17 @@ TEST_CASE("a context gives back the memory of host sorts when asked") {
   CHECK(spy.count("clReleaseMemObject") > 1);
   CHECK(sorts_right(ctx, 200'000));
   CHECK(live_references() == references);
+}
+
+TEST_CASE("what a sort in parts keeps makes way for a call that needs all the memory") {
+  const context ctx({.tuning = "copy_host_arrays=1", .memory_limit = 30'000});
+  REQUIRE(sorts_right(ctx, 4000));
+  const long references = live_references();
+  REQUIRE(sorts_right(ctx, 4000));
+  CHECK(live_references() == references);
+  const Spy spy;
+  REQUIRE(sorts_right(ctx, 3000));
+  CHECK(spy.count("clReleaseMemObject") > spy.count("clCreateBuffer"));
 }
 
 }  // namespace
