@@ -159,9 +159,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description="Times cl-sort beside NumPy and GNU sort.")
     parser.add_argument("build", type=lambda text: Path(text).resolve(), help="the build folder")
     parser.add_argument("--mib", type=int, default=1024, help="the size of each input")
-    parser.add_argument(
-        "--runs", type=int, default=5, help="of each command, at most"
-    )
+    parser.add_argument("--runs", type=int, default=5, help="of each command, at most")
     parser.add_argument("--only", nargs="+", choices=rows, default=rows)
     parser.add_argument("--folder", help="on the disk to use; by default the temporary folder")
     arguments = parser.parse_args()

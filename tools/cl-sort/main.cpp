@@ -20,8 +20,9 @@ using namespace clsort::tool;
 // Else a file would take a closed one's number, and the log with it. Using these still fails.
 void occupy_standard_descriptors() {
   for (const int descriptor : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
-    if (fcntl(descriptor, F_GETFD) < 0)
+    if (fcntl(descriptor, F_GETFD) < 0) {
       open("/dev/null", descriptor == STDIN_FILENO ? O_WRONLY : O_RDONLY);
+    }
   }
 }
 

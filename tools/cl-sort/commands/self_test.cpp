@@ -52,8 +52,9 @@ struct Trial {
   template <class Number>
   [[nodiscard]] std::vector<Number> numbers() const {
     std::vector<Number> low_bytes(words.size());
-    for (std::size_t i = 0; i < words.size(); ++i)
+    for (std::size_t i = 0; i < words.size(); ++i) {
       std::memcpy(&low_bytes[i], &words[i], sizeof(Number));
+    }
     return low_bytes;
   }
 };
@@ -152,8 +153,9 @@ void print_setting(const context& device) {
   print(fmt::format("clsort {} on {} {} {}\ndevice: {}\n", clsort_version(), system.sysname,
                     system.release, system.machine, describe(device.device())));
   for (const char* name : {"CLSORT_DEVICE", "CLSORT_SHAPE", "CLSORT_TUNING", "CLSORT_CACHE_DIR"}) {
-    if (const char* value = std::getenv(name))
+    if (const char* value = std::getenv(name)) {
       print(fmt::format("{}={}\n", name, printable(value)));
+    }
   }
 }
 

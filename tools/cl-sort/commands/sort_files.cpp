@@ -55,8 +55,9 @@ class Command {
 
   void explain() {
     for (const Layout& layout : layouts_) {
-      for (const Array& array : layout.arrays)
+      for (const Array& array : layout.arrays) {
         job_.sources.push_back({.item_size = array.item_size});
+      }
     }
     if (options_.argsort) job_.indices = {.item_size = sizeof(std::uint64_t)};
     print(tool::explain(job_, open_resources()));
@@ -104,8 +105,9 @@ class Command {
       if (i != own) {
         fail("{}: would replace another input, {}.", destination.name, inputs_[i].name());
       }
-      if (options_.argsort)
+      if (options_.argsort) {
         fail("{}: --argsort would replace the input with its indices.", destination.name);
+      }
       if (destination.is_stream()) {
         fail(
             "{}: is the input, and would be overwritten while it is read.\n"

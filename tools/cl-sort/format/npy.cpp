@@ -34,8 +34,9 @@ std::uint64_t product(std::uint64_t a, std::uint64_t b) {
 // As NumPy does, this bounds the product of the other lengths even if one is 0.
 std::uint64_t element_count(const Shape& shape) {
   std::uint64_t count = 1;
-  for (const std::uint64_t length : shape)
+  for (const std::uint64_t length : shape) {
     count = product(count, std::max<std::uint64_t>(length, 1));
+  }
   return std::ranges::count(shape, 0) > 0 ? 0 : count;
 }
 

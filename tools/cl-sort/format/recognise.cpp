@@ -67,8 +67,9 @@ std::optional<NpyHeader> read_npy_header(const Input& input) {
 void refuse_containers(const Input& input) {
   for (const Container& container : containers) refuse_if_at(input, 0, container);
   // HDF5 may follow a block of other content, as in MATLAB's files.
-  for (std::uint64_t block = 512; block < input.size(); block *= 2)
+  for (std::uint64_t block = 512; block < input.size(); block *= 2) {
     refuse_if_at(input, block, hdf5);
+  }
 }
 
 }  // namespace clsort::tool

@@ -59,8 +59,9 @@ void sort(const Job& job, const Resources& resources) {
   const Items items(job);
   const Strategy strategy = choose_strategy(items, resources);
   if (strategy.way == Strategy::Way::in_runs) {
-    if (is_worth_extracting(job))
+    if (is_worth_extracting(job)) {
       return sort(with_keys_extracted(job, resources.workspace), resources);
+    }
     return sort_in_runs(items, strategy, resources);
   }
   const std::uint64_t size = job.count * stored_size(job.sources);
