@@ -110,7 +110,15 @@ GpuTiling GpuTiles::sorting_with(u64 group, u64 most_items, bool segmented) cons
   const u64 items = items_within(std::min<u64>(most_items, 31), fitting, group);
   // Odd, so that work-items' blocks of words start in different banks.
   const u64 odd = std::max((items - 1) | 1, (smallest_tile / group) | 1);
-  return {group, odd, tuned("sort_registers", 64), buckets_};
+  return {group, odd, 64, buckets_};
+}
+
+// A payload waits in registers, and beside a wide key or a digit pass it would be spilled.
+u64 GpuTiles::sorting_registers() const {
+  const bool keys_repeat = sort_.map.mask < sort_.longest_segment() / 16;
+  const bool crowded =
+      sort_.layout.payload_bits != 0 && (sort_.layout.key_bits == 64 || keys_repeat);
+  return tuned("sort_registers", crowded ? 80 : 64);
 }
 
 GpuTiling GpuTiles::sorting(bool segmented) const {
@@ -121,7 +129,8 @@ GpuTiling GpuTiles::sorting(bool segmented) const {
     if (mean_size < 12) most_items = std::min(most_items, mean_size < 6 ? fewest_items : 11);
   }
   for (u64 group = group_size("sort_group", 256);; group /= 2) {
-    const GpuTiling tiling = sorting_with(group, std::max(most_items, fewest_items), segmented);
+    GpuTiling tiling = sorting_with(group, std::max(most_items, fewest_items), segmented);
+    tiling.registers = sorting_registers();
     if (tiling.items >= fewest_items) return tiling;
   }
 }

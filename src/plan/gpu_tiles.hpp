@@ -39,6 +39,7 @@ class GpuTiles {
   [[nodiscard]] GpuTiling scattering(const std::string& name, GpuTiling usual) const;
   [[nodiscard]] GpuTiling sorting_with(std::uint64_t group_size, std::uint64_t most_items,
                                        bool segmented) const;
+  [[nodiscard]] std::uint64_t sorting_registers() const;
   [[nodiscard]] std::uint64_t tuned(const std::string& name, std::uint64_t otherwise) const;
   [[nodiscard]] std::uint64_t group_size(const std::string& name, std::uint64_t otherwise) const;
   [[nodiscard]] std::uint64_t team_size(std::uint64_t group_size) const;
