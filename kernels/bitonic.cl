@@ -209,7 +209,7 @@ INLINE void store_items(local const Entry* entries, const Sort* sort, Rows rows,
   }
 }
 
-kernel void bitonic_local(SORT_PARAMETERS, struct BitonicConstants stage) {
+KERNEL bitonic_local(SORT_PARAMETERS, struct BitonicConstants stage) {
   local Entry entries[TILE_SIZE];
   BEGIN_KERNEL();
   const Sort sort = OPEN_SORT(stage.sort);
@@ -239,7 +239,7 @@ kernel void bitonic_local(SORT_PARAMETERS, struct BitonicConstants stage) {
   }
 }
 
-kernel void bitonic_global(SORT_PARAMETERS, struct BitonicConstants stage) {
+KERNEL bitonic_global(SORT_PARAMETERS, struct BitonicConstants stage) {
   BEGIN_KERNEL();
   const Sort sort = OPEN_SORT(stage.sort);
   const Rows rows = rows_of(&sort);

@@ -5,14 +5,14 @@
 #include "sort.cl"
 #include "spread.cl"
 
-kernel void label_items(SORT_PARAMETERS, struct BitonicConstants stage) {
+KERNEL label_items(SORT_PARAMETERS, struct BitonicConstants stage) {
   BEGIN_KERNEL();
   const Sort sort = OPEN_SORT(stage.sort);
   global Index* labels = (global Index*)(OPEN(uchar, scratch) + stage.labels_offset);
   FOR_EACH(i, sort.extent.begin, sort.extent.end, TILE_SIZE) labels[i] = i;
 }
 
-kernel void label_segments(SORT_PARAMETERS, struct BitonicConstants stage) {
+KERNEL label_segments(SORT_PARAMETERS, struct BitonicConstants stage) {
   BEGIN_KERNEL();
   const Sort sort = OPEN_SORT(stage.sort);
   global Index* labels = (global Index*)(OPEN(uchar, scratch) + stage.labels_offset);

@@ -2,7 +2,7 @@
 // Parameters: INDEX_BITS, GROUP_SIZE, TILE_SIZE.
 #include "spread.cl"
 
-kernel void check_offsets(EXTENT_PARAMETERS) {
+KERNEL check_offsets(EXTENT_PARAMETERS) {
   BEGIN_KERNEL();
   if (!call.offset_size) return;
   global const uchar* offsets = OPEN(uchar, offsets);

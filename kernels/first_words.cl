@@ -3,7 +3,7 @@
 // wrong. Parameters: INDEX_BITS, GROUP_SIZE, TILE_SIZE.
 #include "tie_list.cl"
 
-kernel void first_words(WORD_PARAMETERS) {
+KERNEL first_words(WORD_PARAMETERS) {
   BEGIN_KERNEL();
   const Extent extent = OPEN_EXTENT();
   DEFINE_KEYS(keys, constants.fields);

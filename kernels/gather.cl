@@ -56,7 +56,7 @@ INLINE void write_inverse(Order order, Span tile, global uchar* inverse, uint si
   if (size == 8) FOR_EACH_IN(i, tile) write_number(inverse, 8, origin_of(order, i), i);
 }
 
-kernel void gather(GATHER_PARAMETERS) {
+KERNEL gather(GATHER_PARAMETERS) {
   BEGIN_KERNEL();
   const Extent extent = OPEN_EXTENT();
   const Order order = {OPEN(uchar, order), ORDER_SIZE, extent.count - 1};
@@ -81,7 +81,7 @@ kernel void gather(GATHER_PARAMETERS) {
   }
 }
 
-kernel void copy_back(GATHER_PARAMETERS) {
+KERNEL copy_back(GATHER_PARAMETERS) {
   BEGIN_KERNEL();
   const Extent extent = OPEN_EXTENT();
   for (ulong number = get_group_id(0);; number += get_num_groups(0)) {

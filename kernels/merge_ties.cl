@@ -58,7 +58,7 @@ INLINE void sort_piece(const Keys* keys, OpenPiece piece, uint level, global Ind
   }
 }
 
-kernel void measure_ties(WORD_PARAMETERS) {
+KERNEL measure_ties(WORD_PARAMETERS) {
   BEGIN_KERNEL();
   DEFINE_KEYS(keys, constants.fields);
   const TieList list = OPEN_TIE_LIST(constants.list);
@@ -69,7 +69,7 @@ kernel void measure_ties(WORD_PARAMETERS) {
 }
 
 // Several levels in one launch are for one group alone.
-kernel void merge_ties(WORD_PARAMETERS) {
+KERNEL merge_ties(WORD_PARAMETERS) {
   BEGIN_KERNEL();
   DEFINE_KEYS(keys, constants.fields);
   const TieList list = OPEN_TIE_LIST(constants.list);

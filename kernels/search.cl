@@ -19,8 +19,8 @@ INLINE bool goes_after(const Search* search, ulong query, ulong query_word, Inde
   return compare(&search->by, item, query) < search->after_ties;
 }
 
-kernel void search(EXTENT_PARAMETERS, BUFFER(items), BUFFER(queries), BUFFER(places),
-                   struct SearchConstants constants) {
+KERNEL search(EXTENT_PARAMETERS, BUFFER(items), BUFFER(queries), BUFFER(places),
+              struct SearchConstants constants) {
   BEGIN_KERNEL();
   const Index count = OPEN_EXTENT().count;
   const Bytes items = OPEN(uchar, items), queries = OPEN(uchar, queries);

@@ -9,6 +9,14 @@
 
 #define LOCAL_ID (GROUP_SIZE == 1 ? 0 : (uint)get_local_id(0))
 
+// Unless it is told that a group is one work-item, Intel's compiler vectorises across them, slowly.
+// NVIDIA's would take the size as a reason to ignore its limit on registers.
+#if GROUP_SIZE == 1
+#define KERNEL kernel __attribute__((reqd_work_group_size(1, 1, 1))) void
+#else
+#define KERNEL kernel void
+#endif
+
 // PoCL 7 runs parts of a group of one twice, around barriers that it adds to uniform loops. A test
 // of the local id, which always fails, makes no loop uniform.
 #define BEGIN_KERNEL() \

@@ -34,8 +34,8 @@ INLINE Index start_of(const SortedKeys* keys, ulong key, Index start, Index coun
   return start;
 }
 
-kernel void find_starts(EXTENT_PARAMETERS, BUFFER(items), BUFFER(order), BUFFER(starts),
-                        struct SearchConstants constants) {
+KERNEL find_starts(EXTENT_PARAMETERS, BUFFER(items), BUFFER(order), BUFFER(starts),
+                   struct SearchConstants constants) {
   BEGIN_KERNEL();
   const Index count = OPEN_EXTENT().count;
   const Bytes items = OPEN(uchar, items);

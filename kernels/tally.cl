@@ -20,12 +20,12 @@ INLINE void count_one(local uint* counter) {
   }
 }
 
-kernel void clear_tally(SORT_PARAMETERS, struct SortConstants constants) {
+KERNEL clear_tally(SORT_PARAMETERS, struct SortConstants constants) {
   BEGIN_KERNEL();
   FOR_EACH_VALUE(key) OPEN(uint, scratch)[key] = 0;
 }
 
-kernel void tally(SORT_PARAMETERS, struct SortConstants constants) {
+KERNEL tally(SORT_PARAMETERS, struct SortConstants constants) {
   local uint counts[VALUES];
   BEGIN_KERNEL();
   const Sort sort = OPEN_SORT(constants);
@@ -65,7 +65,7 @@ INLINE uint key_at(local const uint* ends, Index position) {
   return key;
 }
 
-kernel void write_tally(SORT_PARAMETERS, struct SortConstants constants) {
+KERNEL write_tally(SORT_PARAMETERS, struct SortConstants constants) {
   local uint ends[VALUES];   // of each key's run
   local Item items[VALUES];  // that have each key
   BEGIN_KERNEL();

@@ -98,7 +98,7 @@ INLINE bool has_equal_neighbours(global const ulong* words, Index begin, Index l
         OPEN_TIE_LIST(constants.next_list)                                      \
   }
 
-kernel void sample_prefix(WORD_PARAMETERS) {
+KERNEL sample_prefix(WORD_PARAMETERS) {
   BEGIN_KERNEL();
   const Extent extent = OPEN_EXTENT();
   DEFINE_KEYS(keys, constants.fields);
@@ -106,7 +106,7 @@ kernel void sample_prefix(WORD_PARAMETERS) {
   *WHOLE_TIE = sample_tie(&keys, 0, (Span){extent.begin, extent.end - extent.begin}, 0);
 }
 
-kernel void first_ties(WORD_PARAMETERS) {
+KERNEL first_ties(WORD_PARAMETERS) {
   BEGIN_KERNEL();
   const Extent extent = OPEN_EXTENT();
   DEFINE_KEYS(keys, constants.fields);
@@ -138,7 +138,7 @@ INLINE void fetch_start(const Keys* keys, global const Index* order, OpenPiece p
 }
 
 // As first_words does, it checks the guess at what each tie shares, or corrects for a wrong one.
-kernel void next_words(WORD_PARAMETERS) {
+KERNEL next_words(WORD_PARAMETERS) {
   BEGIN_KERNEL();
   DEFINE_KEYS(keys, constants.fields);
   const TieList list = OPEN_TIE_LIST(constants.list);
@@ -157,7 +157,7 @@ kernel void next_words(WORD_PARAMETERS) {
   }
 }
 
-kernel void next_ties(WORD_PARAMETERS) {
+KERNEL next_ties(WORD_PARAMETERS) {
   BEGIN_KERNEL();
   DEFINE_KEYS(keys, constants.fields);
   const TieList list = OPEN_TIE_LIST(constants.list);

@@ -35,10 +35,7 @@ TEST_SUITE("wide groups") {
 }
 
 // PoCL 7's sub-groups give wrong sums in unoptimised code, which is what a CPU gets in this shape.
-std::string sub_groups_if_usable() {
-  const std::string platform = context_with().device().platform;
-  return platform == "Portable Computing Language" ? "" : "gpu.primitives=1,";
-}
+std::string sub_groups_if_usable() { return is_pocl() ? "" : "gpu.primitives=1,"; }
 
 // CMakeLists.txt sets the width. Without sub-groups there are still teams of that width. They do
 // not run in step, so ties come out of order and must be put back.

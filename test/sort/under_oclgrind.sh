@@ -23,9 +23,10 @@ if [[ -s $folder/faults ]]; then
   cat "$folder/faults"
   status=1
 fi
-while read -r kernel; do
+kernels=$(sed -En 's/^(kernel void|[A-Z_]*KERNEL) (\w+)\(.*/\2/p' "$@")
+for kernel in ${kernels:?found none}; do
   grep -Eq "\b$kernel [0-9]+x[0-9]+ " "$folder/launches" && continue
   echo "$kernel was never launched"
   status=1
-done < <(sed -En 's/^kernel void (\w+).*/\1/p' "$@")
+done
 exit $status

@@ -92,16 +92,21 @@ void run_on_device(const context& ctx, const Scenario& scenario, Operands& opera
 
 }  // namespace
 
+bool is_pocl() {
+  static const bool answer = std::string_view(context().device().platform).starts_with("Portable");
+  return answer;
+}
+
 const context& context_with(std::string_view tuning, std::string_view shape) {
   // Never destroyed: the driver may be gone by then.
   static auto& contexts = *new std::map<std::pair<std::string, std::string>, context>;
   static std::mutex mutex;
   const std::scoped_lock lock(mutex);
   const char* given = std::getenv("CLSORT_TUNING");
-  // The drivers' own caches serve, and PoCL compiles a program again when asked for its binary.
-  context_options options{
-      .cache_dir = "",
-      .tuning = std::string(given != nullptr ? given : "") + "," + std::string(tuning)};
+  context_options options{.tuning = std::string(given != nullptr ? given : "") + "," +
+                                    std::string(tuning)};
+  // Its own cache serves, and it compiles a program again when asked for the binary.
+  if (is_pocl()) options.cache_dir = "";
   if (!shape.empty()) options.shape = shape;
   return contexts.try_emplace({*options.tuning, std::string(shape)}, options).first->second;
 }
