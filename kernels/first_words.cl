@@ -1,6 +1,7 @@
 // Extracts each item's key, or the first word of it in which the items differ. That word is guessed
 // from a sample and checked as it is extracted; a second launch has work only if the guess was
-// wrong. Parameters: INDEX_BITS, GROUP_SIZE, TILE_SIZE.
+// wrong.
+// Parameters: INDEX_BITS, GROUP_SIZE, TILE_SIZE.
 #include "tie_list.cl"
 
 KERNEL first_words(WORD_PARAMETERS) {
