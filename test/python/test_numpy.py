@@ -36,6 +36,19 @@ def test_descending_complex_keeps_the_kinds_of_nan_last_and_in_turn():
     assert clsort.argsort(a, descending=True).tolist() == [7, 6, 3, 5, 2, 4, 1, 0]
 
 
+@pytest.mark.parametrize("dtype", COMPLEX)
+def test_complex_numbers_without_nans(dtype):
+    a = sample(dtype)
+    a = a[~np.isnan(a)]
+    assert_same(clsort.argsort(a), np.argsort(a, stable=True))
+
+
+@pytest.mark.parametrize("largest", ["\xff", "\u0100", "\uffff", "\U00010000"])
+def test_text_sorts_whatever_the_width_of_its_largest_letter(largest):
+    a = np.array([[largest, "b", ""], ["a" + largest, "ab", "\x01"]])
+    assert_same(clsort.sort(a), np.sort(a))
+
+
 def test_large_arrays():
     rng = np.random.default_rng(2)
     x, group = rng.normal(size=300_007), rng.integers(0, 9, 300_007)

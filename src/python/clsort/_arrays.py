@@ -29,7 +29,7 @@ class Home(Protocol):
     def offsets(self, segments: Any, count: int) -> Any: ...
 
     def encode(self, rows: Any, field: Field, descending: bool) -> Any:
-        """A new array of keys for a field that the library cannot compare as it is."""
+        """A new array of keys for a field that the library cannot compare as it is, or None."""
 
     def sort(
         self, request: Request, arrays: Sequence[Any], keep: int, offsets: Any

@@ -42,7 +42,7 @@ class Host:
     def offsets(self, segments: Any, count: int) -> Offsets:
         return host_offsets(segments, count)
 
-    def encode(self, rows: NDArray[Any], field: Field, descending: bool) -> NDArray[Any]:
+    def encode(self, rows: NDArray[Any], field: Field, descending: bool) -> NDArray[Any] | None:
         return encode(np.asarray(rows).getfield(*field), descending)
 
     def sort(

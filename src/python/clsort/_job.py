@@ -7,7 +7,7 @@ from typing import Any
 from ._arrays import Home
 from ._context import Context
 from ._host import Host
-from ._keys import Key, Order, Request, direct_key, fields_of
+from ._keys import Field, Key, Order, Request, complex_parts, direct_key, fields_of
 
 
 def home_of(array: Any, context: Context | None) -> Home:
@@ -37,13 +37,20 @@ class Job:
     def add_keys(self, array: int, order: Order = None) -> None:
         """Lets that array's items break the ties that earlier keys leave."""
         for field in fields_of(self._arrays[array].dtype, order):
-            if field.dtype.itemsize == 0:
-                continue
-            if key := direct_key(field, array, self._descending):
-                self._keys.append(key)
-            else:
-                self._arrays.append(self._home.encode(self._arrays[array], field, self._descending))
-                self.add_keys(len(self._arrays) - 1)
+            if field.dtype.itemsize > 0:
+                self._add_key(array, field)
+
+    def _add_key(self, array: int, field: Field) -> None:
+        if key := direct_key(field, array, self._descending):
+            self._keys.append(key)
+            return
+        encoded = self._home.encode(self._arrays[array], field, self._descending)
+        if encoded is not None:
+            self._arrays.append(encoded)
+            self.add_keys(len(self._arrays) - 1)
+        if field.dtype.kind == "c":
+            for part in complex_parts(field):
+                self._add_key(array, part)
 
     def sort(self) -> Sequence[Any]:
         return self._home.sort(self._request(False), self._arrays, self._given, self._offsets)

@@ -10,6 +10,12 @@ from ._native import Type
 
 Order = str | Sequence[str] | None
 
+_NUMBERS = {("b", 1): Type.uint8} | {
+    (name[0], np.dtype(name).itemsize): number
+    for name, number in Type.__members__.items()
+    if number != Type.bytes
+}
+
 
 class Key(NamedTuple):
     type: Type
@@ -72,26 +78,35 @@ def direct_key(field: Field, array: int, descending: bool) -> Key | None:
     dtype, offset = field
     if dtype.kind in "SV":
         return Key(Type.bytes, offset, dtype.itemsize, descending, False, array)
-    if dtype.kind in "biuf" and dtype.itemsize <= 8:
-        name = "uint8" if dtype.kind == "b" else dtype.name
-        return Key(Type[name], offset, 0, descending, dtype.str[0] == ">", array)
+    if (number := _NUMBERS.get((dtype.kind, dtype.itemsize))) is not None:
+        return Key(number, offset, 0, descending, not dtype.isnative, array)
     return None
 
 
-def encode(values: NDArray[Any], descending: bool) -> NDArray[Any]:
-    """New values, whose fields all have direct keys, that sort in that direction as these do."""
+def complex_parts(field: Field) -> list[Field]:
+    """The real and the imaginary part."""
+    part = np.empty(0, field.dtype).real.dtype
+    return [Field(part, field.offset), Field(part, field.offset + part.itemsize)]
+
+
+def encode(values: NDArray[Any], descending: bool) -> NDArray[Any] | None:
+    """New values with a direct key, which sort in that direction as these do.
+
+    Those of complex numbers say only which parts are NaN, and are None if no part is.
+    """
     kind = values.dtype.kind
     if kind == "U":
-        return values.astype(values.dtype.newbyteorder(">")).view(f"V{values.itemsize}")
+        codes = values[..., np.newaxis].view(values.dtype.str[0] + "u4")
+        narrowest = np.min_scalar_type(codes.max(initial=0)).newbyteorder(">")
+        letters = codes.astype(narrowest, order="C")
+        return letters.view(f"V{letters.shape[-1] * letters.itemsize}")[..., 0]
     if kind in "mM":
         # NaT is the smallest count, and so already last going down. Less one, it is the largest.
         counts = values.view(values.dtype.str[0] + "i8")
         return np.asarray(counts - (0 if descending else 1))
     if kind == "c" and values.itemsize <= 16:
-        part = values.real.dtype
-        encoded = np.empty(values.shape, [("nans", "u1"), ("real", part), ("imag", part)])
-        nans = 2 * np.isnan(values.real) + np.isnan(values.imag)
-        encoded["nans"] = 3 - nans if descending else nans
-        encoded["real"], encoded["imag"] = values.real, values.imag
-        return encoded
+        nans = np.asarray(np.uint8(2) * np.isnan(values.real) + np.isnan(values.imag))
+        if not nans.any():
+            return None
+        return 3 - nans if descending else nans
     raise TypeError(f"{values.dtype} cannot be a key")
