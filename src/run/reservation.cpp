@@ -48,7 +48,10 @@ Reservation::Reservation(Context& context, planning::Request request)
 }
 
 Reservation::~Reservation() {
-  for (Workspace& workspace : idle_) context_.give_back(std::move(workspace));
+  for (Workspace& workspace : idle_) {
+    workspace->staging().share_host(1);
+    context_.give_back(std::move(workspace));
+  }
 }
 
 void Reservation::secure(runtime::Workspace& workspace) const {
@@ -60,6 +63,7 @@ void Reservation::secure(runtime::Workspace& workspace) const {
   }
   std::uint64_t copied_bytes = 0;
   for (const Operand& operand : copied) copied_bytes += operand.bytes();
+  workspace.staging().share_host(parts_at_once(context_));
   workspace.staging().reserve(copied_bytes);
   const std::vector<std::uint64_t> sizes = buffer_sizes(launcher.plan().scratch_size, copied);
   // A driver may put an allocation off until its first use.

@@ -66,15 +66,19 @@ Context::Context(const clsort_context_options& options)
   lower(largest_allocation_, tuning, "largest_allocation");
   if (tuning.get("copy_host_arrays", 0) != 0) quirks_.runs_in_host_memory = false;
   if (options.memory_limit != 0) memory_limit_ = std::min(memory_limit_, options.memory_limit);
-  // Eight threads fill a GPU's bus.
-  host_threads_ =
-      facts.is_gpu ? std::clamp(std::thread::hardware_concurrency(), 1U, 8U) : facts.compute_units;
-  if (options.max_cores != 0) host_threads_ = std::min(host_threads_, options.max_cores);
-  if (!facts.is_gpu) facts.compute_units = host_threads_;
+  host_cores_ =
+      facts.is_gpu ? std::max(std::thread::hardware_concurrency(), 1U) : facts.compute_units;
+  if (options.max_cores != 0) host_cores_ = std::min(host_cores_, options.max_cores);
+  if (!facts.is_gpu) facts.compute_units = host_cores_;
   log_(CLSORT_LOG_INFO, "{}, {} compute units", tuning_owner(), facts.compute_units);
 }
 
 Context::~Context() = default;
+
+// Eight threads fill a GPU's bus.
+std::uint32_t Context::host_threads() const {
+  return target_.device.is_gpu ? std::min(host_cores_, 8U) : host_cores_;
+}
 
 std::string Context::tuning_owner() const {
   const cl::Platform platform(device_.getInfo<CL_DEVICE_PLATFORM>());

@@ -43,8 +43,9 @@ class Context {
 
   // The part of the target's tuning that came from the caller rather than from the cache folder.
   [[nodiscard]] const planning::Tuning& given_tuning() const { return given_tuning_; }
+  [[nodiscard]] std::uint32_t host_cores() const { return host_cores_; }
   // How many threads may copy or compile on the host at once.
-  [[nodiscard]] std::uint32_t host_threads() const { return host_threads_; }
+  [[nodiscard]] std::uint32_t host_threads() const;
 
   // What saved tuning is filed under: the device, its driver and the shape.
   [[nodiscard]] std::string tuning_owner() const;
@@ -68,7 +69,7 @@ class Context {
   Programs programs_;
   std::uint64_t memory_limit_;
   std::uint64_t largest_allocation_;
-  std::uint32_t host_threads_ = 1;
+  std::uint32_t host_cores_ = 1;
   std::mutex mutex_;
   std::vector<std::unique_ptr<Workspace>> idle_workspaces_;
 };

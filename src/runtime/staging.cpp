@@ -46,12 +46,19 @@ class Staging::Chunks {
 };
 
 Staging::Staging(const Context& context, cl::CommandQueue queue)
-    : opencl_(context.opencl()), queue_(std::move(queue)) {
+    : opencl_(context.opencl()), queue_(std::move(queue)), host_cores_(context.host_cores()) {
   const planning::Tuning& tuning = context.target().tuning;
   chunk_size_ = std::clamp<std::uint64_t>(tuning.get("staging_chunk", default_chunk_size), 1024,
                                           std::uint64_t{1} << 26);
-  most_threads_ =
+  threads_alone_ =
       std::min<std::uint64_t>(tuning.get("staging_threads", context.host_threads()), 64);
+  most_threads_ = threads_alone_;
+}
+
+// Drivers spin while they wait, and have threads of their own, so some cores must stay free.
+void Staging::share_host(std::uint64_t copies) {
+  const std::uint64_t share = std::max<std::uint64_t>(host_cores_ * 3 / 4 / copies, 1);
+  most_threads_ = copies == 1 ? threads_alone_ : std::min(threads_alone_, share);
 }
 
 Staging::~Staging() {

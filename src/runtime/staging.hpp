@@ -29,6 +29,8 @@ class Staging {
   Staging(const Staging&) = delete;
   Staging& operator=(const Staging&) = delete;
 
+  // From now on so many copies, this one among them, run side by side.
+  void share_host(std::uint64_t copies);
   // Pins now what copies of up to so many bytes would.
   void reserve(std::uint64_t bytes);
 
@@ -54,7 +56,9 @@ class Staging {
 
   cl::Context opencl_;
   cl::CommandQueue queue_;
+  std::uint64_t host_cores_;
   std::uint64_t chunk_size_;
+  std::uint64_t threads_alone_;
   std::uint64_t most_threads_;
   std::vector<Lane> lanes_;
   Crew crew_;
