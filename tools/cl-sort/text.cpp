@@ -34,9 +34,10 @@ std::string grouped(std::uint64_t number) { return fmt::format("{}", fmt::group_
 
 std::string size_text(std::uint64_t size) {
   constexpr std::array units{"bytes", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"};
-  auto amount = static_cast<double>(size);
   std::size_t unit = 0;
-  for (; amount >= 1024; amount /= 1024) ++unit;
+  for (std::uint64_t rest = size; rest >= 1024; rest /= 1024) ++unit;
+  const double amount =
+      static_cast<double>(size) / static_cast<double>(std::uint64_t{1} << 10 * unit);
   return fmt::format("{:.{}f} {}", amount, unit > 0 && amount < 10 ? 1 : 0, units[unit]);
 }
 

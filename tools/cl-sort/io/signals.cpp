@@ -26,7 +26,7 @@ void await_end(sigset_t endings) {
   int signal_number = 0;
   while (sigwait(&endings, &signal_number) != 0) {
   }
-  const auto held = hold_signals();
+  [[maybe_unused]] const auto held = hold_signals();
   for (const std::string& path : leftovers().paths) unlink(path.c_str());
   die_of(signal_number);
 }
