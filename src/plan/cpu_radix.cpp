@@ -93,7 +93,8 @@ class CpuRadixPlanner {
     // Tiles write a bucket side by side, and contend for the cache lines where they meet.
     const u64 bucket_size = constants_.tiles_per_level < 32 ? 4 * kib : 8 * kib;
     constants_.bucket_size = tuned("cpu.bucket_size", bucket_size, 1, constants_.capacity / 2);
-    const u64 needed_bits = std::bit_width(sort_.longest_segment() / constants_.bucket_size) + 1;
+    const auto needed_bits =
+        static_cast<u64>(std::bit_width(sort_.longest_segment() / constants_.bucket_size)) + 1;
     constants_.most_digit_bits =
         tuned("cpu.digit_bits", 11, cpu::PIECE_BITS,
               std::clamp<u64>(needed_bits, cpu::PIECE_BITS, std::countr_zero(rooms_.buckets)));
