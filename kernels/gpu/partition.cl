@@ -32,23 +32,25 @@ kernel void partition(RADIX_PARAMETERS) {
   const Radix radix = OPEN_RADIX();
   const uint number = get_group_id(0);
   Segment segment = whole_segment(&radix);
-  if (number > 0 && number * TILE >= segment.size) return;
-  choose_digit(&radix, &segment, &memory.sample, &group);
-  if (number == 0 && me() == 0) {
-    *REGION(Segment, &radix, segments) = segment;
-    own_list(&radix)->parts = parts_of(&radix, &segment);
-  }
-  if (number == 0) store_splitters(&radix, &segment, &memory.sample);
-  if (segment.size == 0) return;
-  IF_TOGETHER(segment.digit_kind == DIGIT_SAMPLED) {
-    Splitter own[OWN_BUCKETS];
-    EACH_OWN_BUCKET(i, segment.buckets) {
-      own[i] = splitter_of(&radix, &segment, own_bucket(i), &memory.sample);
+  // An early return here crashes PoCL 7's compiler.
+  IF_TOGETHER(number == 0 || number * TILE < segment.size) {
+    choose_digit(&radix, &segment, &memory.sample, &group);
+    if (number == 0 && me() == 0) {
+      *REGION(Segment, &radix, segments) = segment;
+      own_list(&radix)->parts = parts_of(&radix, &segment);
     }
-    sync();
-    plant_tree(own, segment.buckets, number * TILE, &memory.scatter.phase.ranking.tree);
+    if (number == 0) store_splitters(&radix, &segment, &memory.sample);
+    if (segment.size == 0) return;
+    IF_TOGETHER(segment.digit_kind == DIGIT_SAMPLED) {
+      Splitter own[OWN_BUCKETS];
+      EACH_OWN_BUCKET(i, segment.buckets) {
+        own[i] = splitter_of(&radix, &segment, own_bucket(i), &memory.sample);
+      }
+      sync();
+      plant_tree(own, segment.buckets, number * TILE, &memory.scatter.phase.ranking.tree);
+    }
+    partition_items(&radix, &segment, number, tile_size(&segment, number), &memory.scatter, &group);
   }
-  partition_items(&radix, &segment, number, tile_size(&segment, number), &memory.scatter, &group);
 }
 
 #else
