@@ -102,7 +102,9 @@ class CpuRadixPlanner {
     while (constants_.most_digit_bits > cpu::PIECE_BITS && counts_size() > allowance) {
       --constants_.most_digit_bits;
     }
-    constants_.longest_line = std::bit_floor(tuned("cpu.line_items", 128, cpu::MOST_LANES, 1024));
+    const u64 line_items = is_intel(target_.device) ? 32 : 128;
+    constants_.longest_line =
+        std::bit_floor(tuned("cpu.line_items", line_items, cpu::MOST_LANES, 1024));
     constants_.least_streamed =
         tuned("cpu.least_streamed", 4096 * kib / item_bytes(), 1, UINT32_MAX);
   }
