@@ -44,7 +44,9 @@ typedef struct {
   uint seed;
 } Worker;
 
-#define WORKER_KERNEL kernel __attribute__((reqd_work_group_size(1, 1, 1))) void
+// The hint keeps Intel's compiler from spending minutes on vectorising across work-items.
+#define WORKER_KERNEL \
+  kernel __attribute__((reqd_work_group_size(1, 1, 1), vec_type_hint(Words))) void
 #define KERNEL_PARAMETERS SORT_PARAMETERS, struct Constants constants
 // The test of the local id always fails. It keeps PoCL 7 from putting barriers into loops that it
 // finds uniform, after which it runs parts of a group of one twice.
