@@ -9,10 +9,10 @@
 
 #define LOCAL_ID (GROUP_SIZE == 1 ? 0 : (uint)get_local_id(0))
 
-// Unless it is told that a group is one work-item, Intel's compiler vectorises across them, slowly.
+// The hint keeps Intel's compiler from vectorising across work-items, which takes it long.
 // NVIDIA's would take the size as a reason to ignore its limit on registers.
 #if GROUP_SIZE == 1
-#define KERNEL kernel __attribute__((reqd_work_group_size(1, 1, 1))) void
+#define KERNEL kernel __attribute__((reqd_work_group_size(1, 1, 1), vec_type_hint(uint8))) void
 #else
 #define KERNEL kernel void
 #endif
