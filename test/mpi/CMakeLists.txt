@@ -9,6 +9,8 @@ set(mpi_environment OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
 # The ranks are all on this machine, so they need no network.
 list(APPEND mpi_environment OMPI_MCA_pml=ob1 OMPI_MCA_btl=self,vader OMPI_MCA_oob_tcp_if_include=lo
   OMPI_MCA_btl_vader_single_copy_mechanism=none HYDRA_IFACE=lo UCX_TLS=self,posix)
+# The launcher need not load OpenCL to find the cores.
+list(APPEND mpi_environment HWLOC_COMPONENTS=-opencl)
 
 # clsort_add_mpi_test(NAME RANKS TARGET [ARGUMENTS word...] [LABELS label...] [ENVIRONMENT ...])
 function(clsort_add_mpi_test name ranks target)

@@ -224,7 +224,8 @@ TEST_CASE("arrays larger than one allocation are sorted in parts, with little mo
   Random random(6);
   std::vector<std::uint32_t> keys(1 << 23);
   std::vector<std::uint32_t> payload(keys.size());
-  const context ctx({.tuning = "largest_allocation=4000000"});
+  // Small chunks, or the memory pinned for a GPU would be most of the growth.
+  const context ctx({.tuning = "largest_allocation=4000000,staging_chunk=32768"});
   std::optional<test::ResidentMemory> resident;
   for (const bool warm : {false, true}) {  // the compiler takes memory too
     std::ranges::generate(keys, [&] { return static_cast<std::uint32_t>(random()); });
