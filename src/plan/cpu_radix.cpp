@@ -95,9 +95,9 @@ class CpuRadixPlanner {
     constants_.bucket_size = tuned("cpu.bucket_size", bucket_size, 1, constants_.capacity / 2);
     const auto needed_bits =
         static_cast<u64>(std::bit_width(sort_.longest_segment() / constants_.bucket_size)) + 1;
-    constants_.most_digit_bits =
-        tuned("cpu.digit_bits", 11, cpu::PIECE_BITS,
-              std::clamp<u64>(needed_bits, cpu::PIECE_BITS, std::countr_zero(rooms_.buckets)));
+    const auto fitting_bits = static_cast<u64>(std::countr_zero(rooms_.buckets));
+    constants_.most_digit_bits = tuned("cpu.digit_bits", 11, cpu::PIECE_BITS,
+                                       std::clamp<u64>(needed_bits, cpu::PIECE_BITS, fitting_bits));
     const u64 allowance = sort_.max_count * item_bytes() / 20 + 256 * kib;
     while (constants_.most_digit_bits > cpu::PIECE_BITS && counts_size() > allowance) {
       --constants_.most_digit_bits;
