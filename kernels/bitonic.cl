@@ -209,6 +209,12 @@ INLINE void store_items(local const Entry* entries, const Sort* sort, Rows rows,
   }
 }
 
+// Stands for a branch, since a choice of loops just before a barrier crashes PoCL 5's compiler.
+INLINE Tile only_if(bool wanted, Tile tile) {
+  tile.slots *= wanted;
+  return tile;
+}
+
 KERNEL bitonic_local(SORT_PARAMETERS, struct BitonicConstants stage) {
   local Entry entries[TILE_SIZE];
   BEGIN_KERNEL();
@@ -222,20 +228,15 @@ KERNEL bitonic_local(SORT_PARAMETERS, struct BitonicConstants stage) {
   const uint merged = rows.size > stage.block / 2 ? 2 * TILE_SIZE : 0;
 
   for (Index number = get_group_id(0); number < rows.tile_count; number += get_num_groups(0)) {
-    Tile tile = tile_at(rows, number);
-    if (stage.first) {
-      load_items(entries, &sort, rows, tile, saved, !stage.last);
-    } else {
-      load_entries(entries, rows, tile, saved);
-    }
+    const Tile tile = tile_at(rows, number);
+    load_items(entries, &sort, rows, only_if(stage.first, tile), saved, !stage.last);
+    load_entries(entries, rows, only_if(!stage.first, tile), saved);
     GROUP_BARRIER(CLK_LOCAL_MEM_FENCE);
     run_network(entries, tile.slots, stage.first ? 2 : 2 * TILE_SIZE,
                 stage.first ? 1 << rows.slot_bits : merged);
-    if (!stage.last) {
-      store_entries(entries, rows, tile, saved);
-      tile.slots = 0;
-    }
-    store_items(entries, &sort, rows, tile, stage.first ? sort.source : saved.copy);
+    store_entries(entries, rows, only_if(!stage.last, tile), saved);
+    store_items(entries, &sort, rows, only_if(stage.last, tile),
+                stage.first ? sort.source : saved.copy);
   }
 }
 

@@ -19,7 +19,13 @@
 #define LARGER(a, b) ((a) > (b) ? (a) : (b))
 #define SMALLER(a, b) ((a) < (b) ? (a) : (b))
 
-INLINE void sync(void) { barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE); }
+INLINE void sync(void) {
+#if QUICK_BUILD
+  // Keeps PoCL from vectorising across work-items, which version 5 gets wrong.
+  volatile uint scalar = get_local_id(0);
+#endif
+  barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+}
 
 // Any branch or loop with a barrier inside tests through together() or IF_TOGETHER. PoCL copies all
 // the code that follows such a branch, and so would take hours to build a kernel with a dozen. It

@@ -23,7 +23,7 @@ INLINE void find_sources(const Pair* pair, Index* place) {
   uint lefts[MERGE_BATCH];  // how many of the items before the place come from the left
   EACH(i, MERGE_BATCH) lefts[i] = sub_sat((uint)place[i], right_size);
 #pragma unroll 1
-  for (uint step = 1u << (31 - clz(right_size)); step > 0; step /= 2) {
+  for (uint step = 1u << (31 - clz(right_size)); together(step > 0); step /= 2) {
     EACH(i, MERGE_BATCH) {
       const uint more = lefts[i] + step;
       const bool possible = more <= min((uint)place[i], pair->middle);
@@ -41,7 +41,20 @@ INLINE void find_sources(const Pair* pair, Index* place) {
   }
 }
 
-INLINE void copy_batch(Arrays from, const Index* source, Arrays to, const Index* target) {
+// Merges a batch of one window of the pair into the pieces, or copies it back from there.
+INLINE void move_batch(const Pair* pair, uint window, uint first, bool back, Arrays pieces,
+                       PieceMap map) {
+  const uint size = min(pair->size - window, (uint)TILE);
+  Index source[MERGE_BATCH], target[MERGE_BATCH];
+  EACH(i, MERGE_BATCH) {
+    const uint place = min(first + striped(i), size - 1);
+    const Index in_pair = window + place, in_pieces = place_in_spare(map, 0, place);
+    source[i] = back ? in_pieces : in_pair;
+    target[i] = back ? in_pair : in_pieces;
+  }
+  IF_TOGETHER(!back) find_sources(pair, source);
+
+  const Arrays from = back ? pieces : pair->arrays, to = back ? pair->arrays : pieces;
   Item item[MERGE_BATCH];
   Payload payload[MERGE_BATCH];
   EACH(i, MERGE_BATCH) {
@@ -49,28 +62,9 @@ INLINE void copy_batch(Arrays from, const Index* source, Arrays to, const Index*
     if (PAYLOAD_BITS) payload[i] = from.payloads[source[i]];
   }
   EACH(i, MERGE_BATCH) {
+    if (first + striped(i) >= size) continue;
     to.items[target[i]] = item[i];
     if (PAYLOAD_BITS) to.payloads[target[i]] = payload[i];
-  }
-}
-
-// Merges one window of the pair into the pieces, or copies it back from there.
-INLINE void move_window(const Pair* pair, uint window, bool back, Arrays pieces, PieceMap map) {
-  const uint size = min(pair->size - window, (uint)TILE);
-#pragma unroll 1
-  for (uint first = me(); first < size; first += MERGE_BATCH * GROUP_SIZE) {
-    Index in_pair[MERGE_BATCH], in_pieces[MERGE_BATCH];
-    EACH(i, MERGE_BATCH) {
-      const uint place = first + i * GROUP_SIZE < size ? first + i * GROUP_SIZE : first;
-      in_pair[i] = window + place;
-      in_pieces[i] = place_in_spare(map, 0, place);
-    }
-    if (back) {
-      copy_batch(pieces, in_pieces, pair->arrays, in_pair);
-    } else {
-      find_sources(pair, in_pair);
-      copy_batch(pair->arrays, in_pair, pieces, in_pieces);
-    }
   }
 }
 
@@ -88,7 +82,11 @@ INLINE void merge_windows(const Radix* radix, const Segment* segment, Run run, P
       for (uint turn = 0; together(turn < 2 * windows); ++turn) {
         const uint window = turn % windows * TILE;
         map_pieces(radix, segment, &run, first + window, map, group);
-        move_window(&pair, window, turn >= windows, pieces, map);
+        const uint size = min(pair.size - window, (uint)TILE);
+#pragma unroll 1
+        for (uint done = 0; together(done < size); done += MERGE_BATCH * GROUP_SIZE) {
+          move_batch(&pair, window, done, turn >= windows, pieces, map);
+        }
         sync();
       }
     }

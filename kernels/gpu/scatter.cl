@@ -42,13 +42,16 @@ INLINE void load_and_rank(const Radix* radix, const Segment* segment, RankedTile
 INLINE void load_payloads(const Radix* radix, const Segment* segment, const RankedTile* tile,
                           Payload* payload) {
   global const Payload* payloads = arrays_at(radix, segment->home).payloads + tile->begin;
-  if (segment->home == IN_SOURCE && radix->sort.payload_is_position) {
-    EACH(i, ITEMS) payload[i] = tile->begin + striped(i);
-  } else if (tile->size == TILE) {
+  const bool is_position = segment->home == IN_SOURCE && radix->sort.payload_is_position;
+  // A choice of loops just before a barrier crashes PoCL 5's compiler.
+  if (!QUICK_BUILD && !is_position && tile->size == TILE) {
     payloads += me();
     EACH(i, ITEMS) payload[i] = payloads[i * GROUP_SIZE];
   } else {
-    EACH(i, ITEMS) payload[i] = payloads[striped(i) < tile->size ? striped(i) : 0];
+    EACH(i, ITEMS) {
+      const uint place = striped(i) < tile->size ? striped(i) : 0;
+      payload[i] = is_position ? tile->begin + place : payloads[place];
+    }
   }
 }
 
