@@ -4,6 +4,7 @@
 #include <array>
 #include <cctype>
 #include <charconv>
+#include <cstdlib>
 #include <iterator>
 #include <tuple>
 
@@ -161,10 +162,12 @@ planning::DeviceFacts facts_of(const cl::Device& device) {
 
 Quirks quirks_of(const cl::Device& device) {
   const std::string platform = platform_of(device).getInfo<CL_PLATFORM_NAME>();
-  return {.runs_in_host_memory = is_cpu(device) && (platform == "Portable Computing Language" ||
-                                                    platform.starts_with("Intel")),
+  const bool is_pocl = platform == "Portable Computing Language";
+  const long major_version = std::strtol(device.getInfo<CL_DRIVER_VERSION>().c_str(), nullptr, 10);
+  return {.runs_in_host_memory = is_cpu(device) && (is_pocl || platform.starts_with("Intel")),
           .reports_fixed_group_limit = is_nvidia(device),
-          .builds_one_at_a_time = platform == "Oclgrind"};
+          .builds_one_at_a_time = platform == "Oclgrind",
+          .runs_one_at_a_time = is_pocl && major_version < 6};
 }
 
 }  // namespace clsort::runtime
