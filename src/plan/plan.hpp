@@ -29,7 +29,8 @@ struct Program {
   std::string file;                                 // under kernels/
   std::map<std::string, std::uint64_t> parameters;  // become -D options
   std::string options{};                            // other compiler options
-  auto operator<=>(const Program&) const = default;  // NOLINT(modernize-use-nullptr)
+  // NOLINTNEXTLINE(modernize-use-nullptr): it sees the 0 that the default compares with
+  auto operator<=>(const Program&) const = default;
 };
 
 // How many work-groups a step launches. It follows each enqueue's numbers, so that a count below
