@@ -1,6 +1,7 @@
 // A particle time step that stays on the device. A kernel moves the particles, finds their cells
 // and adds new ones, so that only the device knows how many there are. One enqueue then sorts them
 // by cell and finds where each cell starts. The host never waits between steps.
+#define CL_HPP_CL_1_2_DEFAULT_BUILD
 #define CL_HPP_ENABLE_EXCEPTIONS
 #define CL_HPP_MINIMUM_OPENCL_VERSION 120
 #define CL_HPP_TARGET_OPENCL_VERSION 120
