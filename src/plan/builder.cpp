@@ -17,7 +17,7 @@ unsigned index_bits_for(const Request& request, const Target& target) {
 // The longest array, or the longest of equal segments, that bitonic sorts faster than radix.
 std::uint64_t bitonic_limit(const Target& target, bool segmented) {
   if (target.shape == Shape::gpu) {
-    return segmented ? target.tuning.get("gpu.bitonic_segment_limit", 64)
+    return segmented ? target.tuning.get("gpu.bitonic_segment_limit", 16)
                      : target.tuning.get("gpu.bitonic_limit", 4);
   }
   return segmented ? target.tuning.get("cpu.bitonic_segment_limit", 0)
