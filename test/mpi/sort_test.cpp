@@ -2,11 +2,13 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <chrono>
 #include <cmath>
 #include <cstring>
 #include <functional>
 #include <numeric>
 #include <random>
+#include <thread>
 
 #include "support/input.hpp"
 #include "support/random_scenario.hpp"
@@ -217,6 +219,10 @@ TEST_CASE("a rank holds about three times its items, and can give two of them ba
   mpi::sort_by_key(world().ctx, keys, payload);
   CHECK(resident.peak_growth() < 2.4 * size);
   world().ctx.release_memory();
+  // A driver's thread may hold the last reference to a buffer a moment longer.
+  for (int waits = 0; waits < 500 && resident.growth() >= 0.4 * size; ++waits) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(10));
+  }
   CHECK(resident.growth() < 0.4 * size);
 }
 
