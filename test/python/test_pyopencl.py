@@ -11,7 +11,9 @@ import clsort
 
 @pytest.fixture(scope="module")
 def queue():
-    return cl.CommandQueue(cl.create_some_context(interactive=False))
+    # On Intel's runtime a queue does not keep its context alive.
+    context = cl.create_some_context(interactive=False)
+    yield cl.CommandQueue(context)
 
 
 @pytest.mark.parametrize("dtype", ["u4", "f8", [("cell", "i4"), ("x", "f4")]])
