@@ -14,8 +14,7 @@ Trip::Trip(const runtime::Context& context, runtime::Workspace& workspace,
   } else {
     workspace.staging().upload(placement_.uploads());
   }
-  std::unique_lock turn(context.turn(), std::defer_lock);
-  if (context.quirks().runs_one_at_a_time) turn.lock();
+  const std::unique_lock turn = context.take_turn();
   launcher.enqueue(placement_.device_data(), {.queue = workspace.queue()()});
   if (turn) wait_for_kernels();
 }

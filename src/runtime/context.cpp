@@ -80,6 +80,10 @@ std::uint32_t Context::host_threads() const {
   return target_.device.is_gpu ? std::min(host_cores_, 8U) : host_cores_;
 }
 
+std::unique_lock<std::mutex> Context::take_turn() const {
+  return quirks_.runs_one_at_a_time ? std::unique_lock(turn_) : std::unique_lock<std::mutex>();
+}
+
 std::string Context::tuning_owner() const {
   const cl::Platform platform(device_.getInfo<CL_DEVICE_PLATFORM>());
   return fmt::format("{}, {}, driver {}, {} shape", target_.device.name,

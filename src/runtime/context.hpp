@@ -50,8 +50,8 @@ class Context {
   // What saved tuning is filed under: the device, its driver and the shape.
   [[nodiscard]] std::string tuning_owner() const;
 
-  // Held while a call's kernels run, where Quirks::runs_one_at_a_time says so.
-  [[nodiscard]] std::mutex& turn() const { return turn_; }
+  // To hold while a call's kernels run. It locks only where Quirks::runs_one_at_a_time says so.
+  [[nodiscard]] std::unique_lock<std::mutex> take_turn() const;
 
   // A workspace serves one call at a time. One that a call failed in is not given back.
   std::unique_ptr<Workspace> take_workspace();

@@ -249,8 +249,7 @@ void Launcher::warm(const clsort_device_data& data, cl_command_queue queue) {
 void Launcher::save_programs() {
   if (std::exchange(programs_saved_, true)) return;
   // Asking PoCL for a binary loads the kernels, just as a launch does.
-  std::unique_lock turn(context_.turn(), std::defer_lock);
-  if (context_.quirks().runs_one_at_a_time) turn.lock();
+  const std::unique_lock turn = context_.take_turn();
   for (const planning::Step& step : plan_.steps) context_.programs().save(step.program);
 }
 
