@@ -1,6 +1,7 @@
 // Which items an enqueue covers. Numbers from the device are clamped here, and nowhere else.
 // Parameters: INDEX_BITS.
 #include "abi.h"
+#include "grid_in_depth.cl"
 
 #if INDEX_BITS == 32
 typedef uint Index;

@@ -1,7 +1,5 @@
 #include "run/trip.hpp"
 
-#include <mutex>
-
 namespace clsort::run {
 
 Trip::Trip(const runtime::Context& context, runtime::Workspace& workspace,
@@ -14,24 +12,12 @@ Trip::Trip(const runtime::Context& context, runtime::Workspace& workspace,
   } else {
     workspace.staging().upload(placement_.uploads());
   }
-  const std::unique_lock turn = context.take_turn();
   launcher.enqueue(placement_.device_data(), {.queue = workspace.queue()()});
-  if (turn) wait_for_kernels();
-}
-
-void Trip::wait_for_kernels() {
-  try {
-    workspace_.queue().finish();
-  } catch (const cl::Error& failure) {
-    throw runtime::interrupted(failure);
-  }
-  kernels_done_ = true;
 }
 
 void Trip::come_back() {
-  // Nothing is copied back from kernels that failed.
-  if (!kernels_done_) wait_for_kernels();
   try {
+    workspace_.queue().finish();  // nothing is copied back from kernels that failed
     if (!placement_.downloads().empty()) workspace_.staging().download(placement_.downloads());
   } catch (const cl::Error& failure) {
     throw runtime::interrupted(failure);

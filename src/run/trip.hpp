@@ -25,12 +25,9 @@ class Trip {
   void come_back();
 
  private:
-  void wait_for_kernels();
-
   runtime::Workspace& workspace_;
   runtime::Launcher& launcher_;
   Placement placement_;
-  bool kernels_done_ = false;
 };
 
 }  // namespace clsort::run

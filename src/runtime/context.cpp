@@ -51,7 +51,7 @@ Context::Context(const clsort_context_options& options)
       quirks_(quirks_of(device_)),
       given_tuning_(parse_tuning(setting(options.tuning, "tuning", "CLSORT_TUNING"))),
       target_{facts_of(device_)},
-      programs_(opencl_, device_, cache_folder_, log_),
+      programs_(opencl_, device_, quirks_, cache_folder_, log_),
       // The driver needs some of the device's memory too.
       memory_limit_(device_.getInfo<CL_DEVICE_GLOBAL_MEM_SIZE>() / 8 * 7),
       largest_allocation_(device_.getInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>()) {
@@ -78,10 +78,6 @@ Context::~Context() = default;
 // Eight threads fill a GPU's bus.
 std::uint32_t Context::host_threads() const {
   return target_.device.is_gpu ? std::min(host_cores_, 8U) : host_cores_;
-}
-
-std::unique_lock<std::mutex> Context::take_turn() const {
-  return quirks_.runs_one_at_a_time ? std::unique_lock(turn_) : std::unique_lock<std::mutex>();
 }
 
 std::string Context::tuning_owner() const {

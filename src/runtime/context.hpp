@@ -50,9 +50,6 @@ class Context {
   // What saved tuning is filed under: the device, its driver and the shape.
   [[nodiscard]] std::string tuning_owner() const;
 
-  // To hold while a call's kernels run. It locks only where Quirks::runs_one_at_a_time says so.
-  [[nodiscard]] std::unique_lock<std::mutex> take_turn() const;
-
   // A workspace serves one call at a time. One that a call failed in is not given back.
   std::unique_ptr<Workspace> take_workspace();
   void give_back(std::unique_ptr<Workspace> workspace);
@@ -73,7 +70,6 @@ class Context {
   std::uint64_t memory_limit_;
   std::uint64_t largest_allocation_;
   std::uint32_t host_cores_ = 1;
-  mutable std::mutex turn_;
   std::mutex mutex_;
   std::vector<std::unique_ptr<Workspace>> idle_workspaces_;
 };

@@ -6,6 +6,7 @@
 #include <charconv>
 #include <cstdlib>
 #include <iterator>
+#include <mutex>
 #include <tuple>
 
 #include "runtime/fork.hpp"
@@ -76,6 +77,9 @@ cl::Device whole_device(cl::Device device) {
 
 std::vector<cl::Device> usable_devices() {
   check_not_forked();
+  // While one thread starts PoCL, it tells the others that it has no device, or half of one.
+  static std::mutex mutex;
+  const std::scoped_lock lock(mutex);
   std::vector<cl::Platform> platforms;
   try {
     cl::Platform::get(&platforms);
@@ -167,7 +171,7 @@ Quirks quirks_of(const cl::Device& device) {
   return {.runs_in_host_memory = is_cpu(device) && (is_pocl || platform.starts_with("Intel")),
           .reports_fixed_group_limit = is_nvidia(device),
           .builds_one_at_a_time = platform == "Oclgrind",
-          .runs_one_at_a_time = is_pocl && major_version < 6};
+          .needs_grid_in_depth = is_pocl && major_version < 6};
 }
 
 }  // namespace clsort::runtime

@@ -33,8 +33,8 @@ struct Quirks {
   bool reports_fixed_group_limit = false;
   // Building two programs at once crashes it.
   bool builds_one_at_a_time = false;
-  // It may abort when a kernel runs on two queues at once, with grids of different sizes.
-  bool runs_one_at_a_time = false;
+  // It may abort unless groups lie along the third dimension; see kernels/grid_in_depth.cl.
+  bool needs_grid_in_depth = false;
 };
 Quirks quirks_of(const cl::Device& device);
 

@@ -1,9 +1,9 @@
 #include "runtime/launcher.hpp"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <limits>
-#include <mutex>
 #include <random>
 #include <utility>
 
@@ -11,6 +11,10 @@ namespace clsort::runtime {
 namespace {
 
 using planning::Role;
+using Range = std::array<std::size_t, 3>;
+
+// PoCL compiles for fewer than 65,535 where it takes a grid for narrow. Kernels loop over the rest.
+constexpr std::size_t most_groups_in_depth = 1 << 15;
 
 // The order of a kernel's arguments; see kernels/abi.h. A slot is a buffer and its offset.
 constexpr std::size_t count_slot = 0;
@@ -106,8 +110,7 @@ bool Launcher::build_kernels() {
   planning::DeviceFacts& facts = target_.device;
   const cl::Device& device = context_.device();
   kernels_.clear();
-  context_.programs().build_all(
-      plan_.steps, context_.quirks().builds_one_at_a_time ? 1 : context_.host_threads());
+  context_.programs().build_all(plan_.steps, context_.host_threads());
   for (const planning::Step& step : plan_.steps) {
     cl::Kernel kernel(context_.programs().get(step.program), step.kernel.c_str());
     const std::uint64_t group_limit =
@@ -175,9 +178,14 @@ void Launcher::tell_kernels(abi::Call call) {
 void Launcher::launch(std::size_t step, const abi::Call& sizes,
                       const Submission& submission) const {
   const std::size_t group_size = plan_.steps[step].group_size;
-  const std::size_t work_items = groups_of(plan_.steps[step], sizes) * group_size;
-  check(clEnqueueNDRangeKernel(submission.queue, kernels_[step].handle(), 1, nullptr, &work_items,
-                               &group_size, static_cast<cl_uint>(submission.wait_list.size()),
+  const std::size_t groups = groups_of(plan_.steps[step], sizes);
+  const bool in_depth = context_.quirks().needs_grid_in_depth;
+  const Range group{group_size, 1, 1};
+  const Range grid = in_depth ? Range{group_size, 1, std::min(groups, most_groups_in_depth)}
+                              : Range{groups * group_size, 1, 1};
+  check(clEnqueueNDRangeKernel(submission.queue, kernels_[step].handle(), in_depth ? 3 : 1, nullptr,
+                               grid.data(), group.data(),
+                               static_cast<cl_uint>(submission.wait_list.size()),
                                events_of(submission), event_for(submission)),
         "clEnqueueNDRangeKernel");
 }
@@ -248,8 +256,6 @@ void Launcher::warm(const clsort_device_data& data, cl_command_queue queue) {
 
 void Launcher::save_programs() {
   if (std::exchange(programs_saved_, true)) return;
-  // Asking PoCL for a binary loads the kernels, just as a launch does.
-  const std::unique_lock turn = context_.take_turn();
   for (const planning::Step& step : plan_.steps) context_.programs().save(step.program);
 }
 

@@ -20,9 +20,10 @@ std::string toolchain_of(const cl::Device& device) {
                      device.getInfo<CL_DRIVER_VERSION>());
 }
 
-std::string options_of(const planning::Program& program) {
+std::string options_of(const planning::Program& program, const Quirks& quirks) {
   std::string options = program.options;
   if (options.find("-cl-std=") == std::string::npos) options += " -cl-std=CL1.2";
+  if (quirks.needs_grid_in_depth) options += " -DGRID_IN_DEPTH";
   for (const auto& [name, value] : program.parameters) {
     options += fmt::format(" -D{}={}", name, value);
   }
@@ -31,10 +32,11 @@ std::string options_of(const planning::Program& program) {
 
 }  // namespace
 
-Programs::Programs(cl::Context context, cl::Device device, const CacheFolder& folder,
-                   const Log& log)
+Programs::Programs(cl::Context context, cl::Device device, const Quirks& quirks,
+                   const CacheFolder& folder, const Log& log)
     : context_(std::move(context)),
       device_(std::move(device)),
+      quirks_(quirks),
       folder_(folder),
       log_(log),
       toolchain_(toolchain_of(device_)) {}
@@ -51,7 +53,7 @@ const cl::Program& Programs::get(const planning::Program& wanted) {
 
   const Stopwatch stopwatch;
   const std::string source = expanded_source(wanted.file);
-  const std::string options = options_of(wanted);
+  const std::string options = options_of(wanted, quirks_);
   const std::string key = digest(toolchain_ + options + '\n' + source);
   entry.program = load(key, options);
   const bool cached = entry.program() != nullptr;
@@ -73,6 +75,7 @@ void Programs::build_all(std::span<const planning::Step> steps, std::size_t most
   if (distinct.empty()) return;
   const std::vector missing(distinct.begin(), distinct.end());
   std::atomic<std::size_t> taken = 0;
+  if (quirks_.builds_one_at_a_time) most_threads = 1;
   Crew().run(std::min(missing.size(), most_threads), [&](std::size_t /*thread*/) {
     for (std::size_t next = taken++; next < missing.size(); next = taken++) get(missing[next]);
   });

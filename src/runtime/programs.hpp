@@ -10,6 +10,7 @@
 
 #include "plan/plan.hpp"
 #include "runtime/cache_folder.hpp"
+#include "runtime/devices.hpp"
 #include "runtime/log.hpp"
 #include "runtime/opencl.hpp"
 
@@ -18,7 +19,8 @@ namespace clsort::runtime {
 // Threads may share it. Each program is built once, and building one holds up no other.
 class Programs {
  public:
-  Programs(cl::Context context, cl::Device device, const CacheFolder& folder, const Log& log);
+  Programs(cl::Context context, cl::Device device, const Quirks& quirks, const CacheFolder& folder,
+           const Log& log);
 
   const cl::Program& get(const planning::Program& wanted);
 
@@ -44,6 +46,7 @@ class Programs {
 
   cl::Context context_;
   cl::Device device_;
+  const Quirks& quirks_;
   const CacheFolder& folder_;
   const Log& log_;
   std::string toolchain_;  // all but source and options that a binary depends on
