@@ -66,6 +66,8 @@ struct HostSort {
 // Makes a plan, and takes it from one queue to another that is out of order.
 struct DeviceSort {
   DeviceSort(const context_options& options, const Pairs& input) : ctx(options) { restore(input); }
+  // Intel's CPU runtime can hang if a queue that is out of order is released with work in it.
+  ~DeviceSort() { clFinish(queue.get()); }
   void attempt() {
     if (!step) step.emplace(ctx, pairs_request(pairs->count));
     device_data nothing = pairs->in_place();

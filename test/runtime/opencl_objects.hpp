@@ -1,8 +1,9 @@
-// The queues, events and sub-buffers that a caller would bring.
+// The queues, events, programs and sub-buffers that a caller would bring.
 #pragma once
 
 #include <clsort/clsort.hpp>
 #include <memory>
+#include <span>
 #include <type_traits>
 
 #include "support/device_buffer.hpp"
@@ -13,6 +14,7 @@ struct Release {
   void operator()(cl_command_queue queue) const { clReleaseCommandQueue(queue); }
   void operator()(cl_event event) const { clReleaseEvent(event); }
   void operator()(cl_mem memory) const { clReleaseMemObject(memory); }
+  void operator()(cl_program program) const { clReleaseProgram(program); }
 };
 
 template <class Handle>
@@ -42,6 +44,16 @@ inline Owned<cl_mem> sub_buffer(cl_mem whole, std::size_t offset, std::size_t si
                                 cl_mem_flags flags = 0) {
   const cl_buffer_region region{offset, size};
   return owned(clCreateSubBuffer(whole, flags, CL_BUFFER_CREATE_TYPE_REGION, &region, nullptr));
+}
+
+inline Owned<cl_program> load_program(const context& ctx, std::span<const unsigned char> binary) {
+  auto* device = queue_property<cl_device_id>(ctx, CL_QUEUE_DEVICE);
+  const unsigned char* bytes = binary.data();
+  const std::size_t size = binary.size();
+  auto program = owned(clCreateProgramWithBinary(queue_property<cl_context>(ctx, CL_QUEUE_CONTEXT),
+                                                 1, &device, &size, &bytes, nullptr, nullptr));
+  require_success(clBuildProgram(program.get(), 1, &device, "", nullptr, nullptr));
+  return program;
 }
 
 // It holds up whatever waits for it, until it is opened.

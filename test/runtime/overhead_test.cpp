@@ -145,14 +145,33 @@ TEST_CASE("on a CPU a repeated host sort copies nothing and takes no page faults
   CHECK(std::ranges::is_sorted(pairs.keys));
 }
 
-// Runs the work so often after a tenth as many times to settle in.
-void check_flat(unsigned rounds, const std::function<void(unsigned)>& work) {
+// Runs the work so often after a tenth as many times to settle in. Returns what the heap grew by.
+long growth_in(unsigned rounds, const std::function<void(unsigned)>& work) {
   for (unsigned i = 0; i < rounds / 10; ++i) work(i);
   const long references = live_references();
   const long bytes = heap_bytes();
   for (unsigned i = 0; i < rounds; ++i) work(i);
   CHECK(live_references() == references);
-  CHECK(heap_bytes() - bytes < 256 << 10);
+  return heap_bytes() - bytes;
+}
+
+void check_flat(unsigned rounds, const std::function<void(unsigned)>& work, long drivers_own = 0) {
+  CAPTURE(drivers_own);
+  CHECK(growth_in(rounds, work) - drivers_own < 256 << 10);
+}
+
+// Intel's CPU runtime keeps some memory for each program that it has loaded, whoever loads it.
+long kept_by_driver_for_programs(const context_options& options, unsigned sorts) {
+  REQUIRE(sorts_right(context(options)));  // fills the cache folder
+  const std::vector<Spy::Binary> binaries = [&] {
+    const Spy spy;
+    REQUIRE(sorts_right(context(options)));
+    return spy.binaries;
+  }();
+  return std::max(0L, growth_in(sorts, [&](unsigned) {
+                    for (const Spy::Binary& binary : binaries)
+                      load_program(shared_context(), binary);
+                  }));
 }
 
 TEST_CASE("ten thousand sorts leave memory and handles flat") {
@@ -171,10 +190,11 @@ TEST_CASE("a thousand contexts leave memory and handles flat") {
   // A GPU's driver takes most of a second for an OpenCL context, so there they share one.
   const context& shared = shared_context();
   const context_options options{.queue = works_in_host_memory(shared) ? nullptr : shared.queue()};
-  check_flat(1000, [&](unsigned i) {
+  const auto open_and_sort = [&](unsigned i) {
     const context ctx(options);
     if (i % 50 == 0) REQUIRE(sorts_right(ctx));
-  });
+  };
+  check_flat(1000, open_and_sort, kept_by_driver_for_programs(options, 1000 / 50));
 }
 
 TEST_CASE("a context gives back the memory of host sorts when asked") {

@@ -138,7 +138,6 @@ WATCH(clCreateBuffer, 5)
 WATCH(clCreateCommandQueue, 4)
 WATCH(clCreateContext, 6)
 WATCH(clCreateKernel, 3)
-WATCH(clCreateProgramWithBinary, 7)
 WATCH(clCreateSubBuffer, 5)
 WATCH(clCreateSubDevices, 5)
 WATCH(clCreateUserEvent, 2)
@@ -186,6 +185,16 @@ extern "C" cl_program clCreateProgramWithSource(cl_context context, cl_uint /*co
   const char* text = source.c_str();
   const size_t length = source.size();
   FORWARD(clCreateProgramWithSource, context, cl_uint{1}, &text, &length, status);
+}
+
+extern "C" cl_program clCreateProgramWithBinary(cl_context context, cl_uint count,
+                                                const cl_device_id* devices, const size_t* lengths,
+                                                const unsigned char** binaries, cl_int* statuses,
+                                                cl_int* status) {
+  if (const std::scoped_lock lock(mutex); active != nullptr) {
+    active->binaries.emplace_back(binaries[0], binaries[0] + lengths[0]);
+  }
+  FORWARD(clCreateProgramWithBinary, context, count, devices, lengths, binaries, statuses, status);
 }
 
 extern "C" cl_int clGetDeviceInfo(cl_device_id device, cl_device_info what, size_t room, void* to,

@@ -5,12 +5,14 @@
 #include <cstddef>
 #include <map>
 #include <string>
+#include <vector>
 
 namespace clsort::test {
 
 // Counts, and on request spoils, the OpenCL calls of all threads while it lives. One at a time.
 struct Spy {
   using Calls = std::map<std::string, int>;
+  using Binary = std::vector<unsigned char>;
 
   Spy();
   ~Spy();
@@ -22,8 +24,9 @@ struct Spy {
   }
 
   Calls calls;
-  int failable_calls = 0;  // all but releases, which nobody can do anything about
-  int call_to_fail = -1;   // by failable_calls
+  std::vector<Binary> binaries;  // of the programs that were loaded
+  int failable_calls = 0;        // all but releases, which nobody can do anything about
+  int call_to_fail = -1;         // by failable_calls
   std::string failed_function;
   std::string extra_source;         // is appended to every program
   std::string device_name;          // if not empty, replaces the true one
