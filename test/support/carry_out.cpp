@@ -108,6 +108,8 @@ const context& context_with(std::string_view tuning, std::string_view shape) {
   // Its own cache serves, and it compiles a program again when asked for the binary.
   if (is_pocl()) options.cache_dir = "";
   if (!shape.empty()) options.shape = shape;
+  // A GPU is slow to open another OpenCL context, and slower still to switch between them.
+  if (!contexts.empty()) options.queue = contexts.begin()->second.queue();
   return contexts.try_emplace({*options.tuning, std::string(shape)}, options).first->second;
 }
 
