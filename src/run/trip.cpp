@@ -1,5 +1,7 @@
 #include "run/trip.hpp"
 
+#include "runtime/pool.hpp"
+
 namespace clsort::run {
 
 Trip::Trip(const runtime::Context& context, runtime::Workspace& workspace,
@@ -12,11 +14,21 @@ Trip::Trip(const runtime::Context& context, runtime::Workspace& workspace,
   } else {
     workspace.staging().upload(placement_.uploads());
   }
-  launcher.enqueue(placement_.device_data(), {.queue = workspace.queue()()});
+  runtime::Submission submission{.queue = workspace.queue()()};
+  if (context.quirks().pool_sleeps && context.host_cores() > 1) {
+    const planning::Tuning& tuning = context.target().tuning;
+    if (!launcher.needs_one_core()) {
+      if (tuning.get("spread_threads", 1) != 0) runtime::enqueue_pause(workspace.queue());
+    } else if (tuning.get("watch_short_sorts", 1) != 0) {
+      submission.done = &watched_;
+    }
+  }
+  launcher.enqueue(placement_.device_data(), submission);
 }
 
 void Trip::come_back() {
   try {
+    if (watched_() != nullptr) runtime::watch(watched_, std::chrono::microseconds(300));
     workspace_.queue().finish();  // nothing is copied back from kernels that failed
     if (!placement_.downloads().empty()) workspace_.staging().download(placement_.downloads());
   } catch (const cl::Error& failure) {

@@ -28,6 +28,7 @@ class Trip {
   runtime::Workspace& workspace_;
   runtime::Launcher& launcher_;
   Placement placement_;
+  cl::Event watched_;  // the end of a short sort, if it is worth staying awake for
 };
 
 }  // namespace clsort::run

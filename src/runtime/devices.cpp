@@ -171,7 +171,10 @@ Quirks quirks_of(const cl::Device& device) {
   return {.runs_in_host_memory = is_cpu(device) && (is_pocl || platform.starts_with("Intel")),
           .reports_fixed_group_limit = is_nvidia(device),
           .builds_one_at_a_time = platform == "Oclgrind",
-          .needs_grid_in_depth = is_pocl && major_version < 6};
+          .needs_grid_in_depth = is_pocl && major_version < 6,
+          .pool_sleeps =
+              is_cpu(device) && is_pocl &&
+              (device.getInfo<CL_DEVICE_EXECUTION_CAPABILITIES>() & CL_EXEC_NATIVE_KERNEL) != 0};
 }
 
 }  // namespace clsort::runtime

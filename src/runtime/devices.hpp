@@ -35,6 +35,8 @@ struct Quirks {
   bool builds_one_at_a_time = false;
   // It may abort unless groups lie along the third dimension; see kernels/grid_in_depth.cl.
   bool needs_grid_in_depth = false;
+  // Its threads sleep between commands, and can run a function of the host's; see pool.hpp.
+  bool pool_sleeps = false;
 };
 Quirks quirks_of(const cl::Device& device);
 

@@ -68,6 +68,13 @@ std::uint64_t groups_of(const planning::Step& step, const abi::Call& sizes) {
   return sizes.count_size == 0 ? groups : std::min(groups, step.grid.most_for_device_count);
 }
 
+abi::Call largest_call(const planning::Request& request) {
+  abi::Call largest{};
+  largest.count = largest.query_count = request.max_count;
+  largest.segment_count = request.max_segments;
+  return largest;
+}
+
 const cl_event* events_of(const Submission& submission) {
   return submission.wait_list.empty() ? nullptr : submission.wait_list.data();
 }
@@ -98,6 +105,12 @@ Launcher::Launcher(Context& context, StatusBuffer& status, planning::Request req
       request_(std::move(request)),
       target_(std::move(target)),
       plan_(planning::make_plan(request_, target_)) {}
+
+bool Launcher::needs_one_core() const {
+  return std::ranges::all_of(plan_.steps, [&](const planning::Step& step) {
+    return groups_of(step, largest_call(request_)) == 1;
+  });
+}
 
 void Launcher::build() {
   if (built_) return;
@@ -248,10 +261,7 @@ void Launcher::warm(const clsort_device_data& data, cl_command_queue queue) {
   bind(data);
   tell_kernels({});
   // PoCL compiles for large grids apart, and that code then serves small ones too.
-  abi::Call largest{};
-  largest.count = largest.query_count = request_.max_count;
-  largest.segment_count = request_.max_segments;
-  launch_all(largest, {.queue = queue});
+  launch_all(largest_call(request_), {.queue = queue});
 }
 
 void Launcher::save_programs() {

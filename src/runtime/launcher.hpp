@@ -47,6 +47,8 @@ class Launcher {
   [[nodiscard]] const planning::Request& request() const { return request_; }
   [[nodiscard]] const planning::Target& target() const { return target_; }
   [[nodiscard]] const planning::Plan& plan() const { return plan_; }
+  // Whether every launch is of one group, even at the largest count.
+  [[nodiscard]] bool needs_one_core() const;
 
   // The data is valid, and includes the scratch. With a device count, its count is the largest.
   void enqueue(const clsort_device_data& data, const Submission& submission) {

@@ -2,7 +2,9 @@
 #include <malloc.h>
 #include <sys/resource.h>
 
+#include <algorithm>
 #include <array>
+#include <string_view>
 #include <utility>
 
 #include "fixtures.hpp"
@@ -127,6 +129,23 @@ TEST_CASE("a small host sort is one launch, and shares its plan with sorts of a 
     CHECK(spy.count(launch) == 1);
     CHECK(spy.count("clCreateKernel") == 0);
   }
+}
+
+TEST_CASE("PoCL's threads are spread for a long host sort, and a short one is watched") {
+  const auto extra_calls = [](const context& ctx, std::size_t count) {
+    REQUIRE(sorts_right(ctx, count));
+    const Spy spy;
+    CHECK(sorts_right(ctx, count));
+    return std::pair(spy.count("clEnqueueNativeKernel"), std::min(spy.count("clGetEventInfo"), 1));
+  };
+  const context& ctx = shared_context();
+  const bool is_pocl = std::string_view(ctx.device().platform) == "Portable Computing Language";
+  const int wanted = is_pocl && works_in_host_memory(ctx) && ctx.device().compute_units > 1 ? 1 : 0;
+  CHECK(extra_calls(ctx, 200'000) == std::pair(wanted, 0));
+  CHECK(extra_calls(ctx, 1000) == std::pair(0, wanted));
+  const context plain({.queue = ctx.queue(), .tuning = "spread_threads=0,watch_short_sorts=0"});
+  CHECK(extra_calls(plain, 200'000) == std::pair(0, 0));
+  CHECK(extra_calls(plain, 1000) == std::pair(0, 0));
 }
 
 TEST_CASE("on a CPU a repeated host sort copies nothing and takes no page faults") {

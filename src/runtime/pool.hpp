@@ -1,0 +1,20 @@
+// Getting the most from a driver whose pool of threads sleeps between commands. Waking a thread
+// takes as long as sorting ten thousand keys, and the system may wake it on a core that is taken.
+#pragma once
+
+#include <chrono>
+
+#include "runtime/opencl.hpp"
+
+namespace clsort::runtime {
+
+// To enqueue before launches that need every core. The pool wakes while the caller still holds a
+// core, so two of its threads share another, and Linux may leave them so for milliseconds. This
+// lets the second run, find no work and sleep, to be woken again once the caller's core is free.
+void enqueue_pause(const cl::CommandQueue& queue);
+
+// Returns once the command has ended or the time has passed. A caller that has not gone to sleep
+// needs no waking.
+void watch(const cl::Event& done, std::chrono::microseconds longest);
+
+}  // namespace clsort::runtime
