@@ -81,31 +81,14 @@ INLINE void write_entry(Arrays to, size_t i, local const Entry* entry) {
 #endif
 }
 
-// Copies those of LANES entries whose bit is set, and may spoil the places after them.
-INLINE void keep_selected(local Entry* to, local const Entry* from, uint bits) {
-#if HAS_AVX512 && (ITEM_BITS >= 32 || PAYLOAD_BITS > 0)
-  const uint width = sizeof(Entry) / sizeof(int), ones = (1 << width) - 1;
-  local int* words = (local int*)to;
-#pragma unroll
-  for (uint i = 0; i < width; ++i) {
-    const uint selected = __builtin_ia32_pdep_si(bits >> i * LANES / width, 0xffff / ones) * ones;
-    const int16 some = LOAD(local, int16, (local const int*)from + i * LANES);
-    STORE(local, int16, words, __builtin_ia32_compresssi512_mask(some, some, selected));
-    words += popcount(selected);
-  }
-#else
-#pragma unroll
-  for (uint i = 0; i < LANES; ++i) {
-    *to = from[i];
-    to += bits >> i & 1;
-  }
-#endif
-}
+DEFINE_KEEP(keep_entries, local, Entry)
 
-// Of 16 items.
-INLINE void prefetch_items(Arrays arrays, size_t i) {
-  PREFETCH(arrays.items + i);
-  if (ITEM_BITS == 64) PREFETCH(arrays.items + i + 8);
-  if (PAYLOAD_BITS) PREFETCH(arrays.payloads + i);
-  if (PAYLOAD_BITS == 64) PREFETCH(arrays.payloads + i + 8);
-}
+#define FOR_CACHE_LINES(ASK, arrays, i)           \
+  ASK(arrays.items + i);                          \
+  if (ITEM_BITS == 64) ASK(arrays.items + i + 8); \
+  if (PAYLOAD_BITS) ASK(arrays.payloads + i);     \
+  if (PAYLOAD_BITS == 64) ASK(arrays.payloads + i + 8)
+
+// Of 16 items: to be read, and to be written.
+INLINE void prefetch_items(Arrays arrays, size_t i) { FOR_CACHE_LINES(PREFETCH, arrays, i); }
+INLINE void claim_items(Arrays arrays, size_t i) { FOR_CACHE_LINES(CLAIM, arrays, i); }

@@ -97,17 +97,28 @@ typedef struct {
   ulong first, end;
 } Jobs;
 
-INLINE Jobs jobs_for(ulong ticket, uint large, uint small, ulong segments) {
-  if (ticket < large) return (Jobs){ticket, ticket + 1};
-  const ulong batches = 64 * get_num_groups(0);
-  const bool is_listed = small && ticket - large < batches;
-  const ulong batch = ticket - large - (is_listed || !small ? 0 : batches);
-  const ulong first = is_listed ? large : large + small, count = is_listed ? small : segments;
-  if (batch >= batches) return (Jobs){ULONG_MAX, 0};
-  return (Jobs){first + count * batch / batches, first + count * (batch + 1) / batches};
+// Neighbouring buckets are best left to one worker, so their batches start long. They shrink to
+// almost nothing, so that the workers end together.
+INLINE ulong buckets_before(ulong batch, ulong batches, ulong count) {
+  const ulong left = batches - batch;
+  return count - count * left * left / (batches * batches);
 }
 
-WORKER_KERNEL finish(KERNEL_PARAMETERS) {
+INLINE Jobs jobs_for(ulong ticket, uint large, uint small, ulong segments) {
+  if (ticket < large) return (Jobs){ticket, ticket + 1};
+  ulong batch = ticket - large, batches = min((ulong)small, 16 * (ulong)get_num_groups(0));
+  if (batch < batches) {
+    return (Jobs){large + buckets_before(batch, batches, small),
+                  large + buckets_before(batch + 1, batches, small)};
+  }
+  batch -= batches;
+  batches = min(segments, 64 * (ulong)get_num_groups(0));
+  if (batch >= batches) return (Jobs){ULONG_MAX, 0};
+  const ulong first = large + small;
+  return (Jobs){first + segments * batch / batches, first + segments * (batch + 1) / batches};
+}
+
+KERNEL finish(KERNEL_PARAMETERS) {
   OPEN_WORKER(worker);
   // With no level before it, nothing has set the tickets up, and the workers take turns.
   const bool has_lists = constants.level_count;

@@ -7,6 +7,7 @@
 // A batch of short segments is sorted as one bucket, with each word led by its segment's label.
 #include "cpu/network.cl"
 #include "cpu/ordered.cl"
+#include "cpu/repeats.cl"
 
 enum { LABEL_BITS = 8 };
 
@@ -170,7 +171,7 @@ INLINE void sort_by_network(const Worker* worker, Input input, bool is_batch, Lo
 }
 
 // A batch is too long to be ranked.
-INLINE void sort_in_cache(const Worker* worker, Input input, bool is_batch, Lookahead ahead) {
+INLINE void sort_until_settled(const Worker* worker, Input input, bool is_batch, Lookahead ahead) {
   const Index begin = input.begin;
   Unsettled unsettled = {worker->workspace->unsettled, 0, 0};
   for (;; is_batch = false) {
@@ -183,5 +184,14 @@ INLINE void sort_in_cache(const Worker* worker, Input input, bool is_batch, Look
     const uint span = unsettled.spans[--unsettled.count];
     unsettled.origin = span >> 16;
     input = open_input(worker, DESTINATION, begin + unsettled.origin, span & 0xffff);
+  }
+}
+
+INLINE void sort_in_cache(const Worker* worker, Input input, bool is_batch, Lookahead ahead) {
+  Repeat repeats[MOST_REPEATS];
+  uint count = STABLE || is_batch ? 0 : take_repeats_out(worker, &input, repeats);
+  sort_until_settled(worker, input, is_batch, ahead);
+  PLAIN_LOOP for (; count > 0; input.size += repeats[count].count) {
+    put_back(worker, input, repeats[--count]);
   }
 }

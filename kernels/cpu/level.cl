@@ -28,7 +28,7 @@ INLINE uint share_segments(const Worker* worker) {
 }
 
 // One group. Chooses each shared bucket's digit, and cuts the bucket into tiles.
-WORKER_KERNEL sample(KERNEL_PARAMETERS) {
+KERNEL sample(KERNEL_PARAMETERS) {
   OPEN_WORKER(worker);
   if (constants.level == 0) {
     PROGRESS->shared_count[0] = share_segments(worker);
@@ -56,7 +56,7 @@ WORKER_KERNEL sample(KERNEL_PARAMETERS) {
 }
 
 // Counts each digit in each tile, and notes whether the tile is in order.
-WORKER_KERNEL count(KERNEL_PARAMETERS) {
+KERNEL count(KERNEL_PARAMETERS) {
   OPEN_WORKER(worker);
   for (uint t; (t = atomic_inc(&PROGRESS->count_ticket)) < PROGRESS->tile_count;) {
     global Tile* tile = REGION(Tile, tiles) + t;
@@ -126,7 +126,7 @@ INLINE void place_buckets(const Worker* worker, global const Shared* shared) {
 
 // One group. Turns the counts into positions, and lists the new buckets. A bucket that is in order
 // already is not split.
-WORKER_KERNEL global_count(KERNEL_PARAMETERS) {
+KERNEL global_count(KERNEL_PARAMETERS) {
   OPEN_WORKER(worker);
   PROGRESS->shared_count[(constants.level + 1) % 2] = 0;
   PLAIN_LOOP for (uint s = 0; s < PROGRESS->shared_count[constants.level % 2]; ++s) {
@@ -140,7 +140,7 @@ WORKER_KERNEL global_count(KERNEL_PARAMETERS) {
 }
 
 // Moves each tile's items to their buckets or, if they are in order, to the destination.
-WORKER_KERNEL shuffle_tiles(KERNEL_PARAMETERS) {
+KERNEL shuffle_tiles(KERNEL_PARAMETERS) {
   OPEN_WORKER(worker);
   for (uint t; (t = atomic_inc(&PROGRESS->shuffle_ticket)) < PROGRESS->tile_count;) {
     const Tile tile = REGION(Tile, tiles)[t];

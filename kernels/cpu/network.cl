@@ -161,7 +161,7 @@ INLINE void look_ahead(Lookahead* ahead) {
 #pragma unroll
   for (uint i = 0; i < BLOCK / 4; i += 16) {
     prefetch_items(ahead->input, ahead->done + i);
-    prefetch_items(ahead->output, ahead->done + i);
+    claim_items(ahead->output, ahead->done + i);
   }
   ahead->done += BLOCK / 4;
 }

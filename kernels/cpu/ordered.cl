@@ -2,7 +2,7 @@
 #include "cpu/worker.cl"
 
 // Falling keys can be reversed, so must not tie if that shows.
-enum Order { UNORDERED = 0, RISING = 1, FALLING = 2 };
+enum Order { UNORDERED = 0, RISING = 1, FALLING = 2, TIED = STABLE ? RISING : RISING | FALLING };
 
 // How far ahead of a sweep, in items, memory is asked for.
 #define AHEAD (4096 / sizeof(Item))
@@ -12,22 +12,29 @@ INLINE void prefetch_keys(Input input, size_t i) {
   if (sizeof(Items) > 64) PREFETCH(input.arrays.items + i + AHEAD + LANES / 2);
 }
 
-INLINE bool all_equal(const Worker* worker, Input input, size_t first, uint length, Key key) {
+// Of a chunk and the key after it, which is tried first since it mostly settles the matter.
+INLINE bool all_equal(const Worker* worker, Input input, size_t first, Key key) {
+  if (key_at(worker, input, first + CHUNK) != key) return false;
   Keys differences = 0;
-  FOR_EACH_VECTOR(i, length) {
-    prefetch_keys(input, first + i);
-    differences |= keys_at(worker, input, first + i) ^ key;
+#pragma unroll 4
+  for (size_t i = first; i < first + CHUNK; i += LANES) {
+    differences |= keys_at(worker, input, i) ^ key;
   }
   return !lane_bits(CONVERT(Flags, differences != 0));
 }
 
+// How many of `most` keys from `first`, in whole chunks, are equal to the key after them.
+INLINE size_t run_length(const Worker* worker, Input input, size_t first, size_t most) {
+  const Key key = key_at(worker, input, first);
+  size_t length = 0;
+  PLAIN_LOOP while (length + CHUNK <= most && all_equal(worker, input, first + length, key)) {
+    length += CHUNK;
+  }
+  return length;
+}
+
 // Of `length` keys from `first`, at least LANES, each against the key after it.
 INLINE uint order_of(const Worker* worker, Input input, size_t first, uint length) {
-  const Key last = key_at(worker, input, first + length);
-  if (key_at(worker, input, first) == last) {
-    if (!all_equal(worker, input, first, length, last)) return UNORDERED;
-    return STABLE ? RISING : RISING | FALLING;
-  }
   Flags falls = 0, rises = 0;
   FOR_EACH_VECTOR(i, length) {
     prefetch_keys(input, first + i);

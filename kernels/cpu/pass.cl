@@ -24,24 +24,17 @@ INLINE bool find_common(local const uint* digits, uint length, uint* common) {
   return true;
 }
 
-// A bit for each of 64 digits.
-INLINE ulong matches(local const uint* digits, uint digit) {
-  ulong bits = 0;
-#pragma unroll
-  for (uint i = 0; i < 64; i += LANES) {
-    bits |= (ulong)lane_bits(LOAD(local, Words, digits + i) == digit) << i;
-  }
-  return bits;
-}
+DEFINE_KEEP(keep_digits, local, uint)
 
-INLINE void count_around(local Index* counts, local const uint* digits, uint common) {
-  PLAIN_LOOP for (uint first = 0; first < CHUNK; first += 64) {
-    const ulong bits = matches(digits + first, common);
-    counts[common] += popcount(bits);
-    PLAIN_LOOP for (ulong others = ~bits; others; others &= others - 1) {
-      ++counts[digits[first + first_bit(others)]];
-    }
+// Closes up the chunk's other digits, and returns how many they are.
+INLINE uint drop_common(local uint* digits, uint common) {
+  size_t left = 0;
+#pragma unroll 4
+  for (size_t i = 0; i < CHUNK; i += LANES) {
+    left +=
+        keep_digits(digits + left, digits + i, lane_bits(LOAD(local, Words, digits + i) != common));
   }
+  return left;
 }
 
 // Leaves in `bounds` how many of the input's first `size` keys have each digit. Returns the order
@@ -54,8 +47,14 @@ INLINE uint count_tile(const Worker* worker, Input input, Index size, const Digi
   }
   uint order = RISING | FALLING, common = 0;
   PLAIN_LOOP for (size_t first = 0, length; first < size; first += length) {
-    length = chunk_length(size - first);
-    if (order) order &= order_of(worker, input, first, min(length, input.size - first - 1));
+    const size_t run =
+        order & RISING ? run_length(worker, input, first, size - first - LANES - 1) : 0;
+    length = run ? run : chunk_length(size - first);
+    if (run) {
+      order &= TIED;
+    } else if (order) {
+      order &= order_of(worker, input, first, min(length, input.size - first - 1));
+    }
     if (order) {
       // Ordered keys share a digit if their ends do.
       Keys ends = key_at(worker, input, first);
@@ -70,12 +69,13 @@ INLINE uint count_tile(const Worker* worker, Input input, Index size, const Digi
       prefetch_keys(input, first + i);
       STORE(local, Words, digits + i, digits_of(digit, keys_at(worker, input, first + i)));
     }
+    size_t others = length;
     if (find_common(digits, length, &common)) {
-      count_around(counts, digits, common);
-      continue;
+      others = drop_common(digits, common);
+      counts[common] += length - others;
     }
 #pragma unroll 8
-    for (size_t i = 0; i < length; ++i) ++counts[digits[i]];
+    for (size_t i = 0; i < others; ++i) ++counts[digits[i]];
   }
   return order;
 }
@@ -146,17 +146,11 @@ INLINE uint write_common(const Worker* worker, Lines lines, uint common) {
   local uint* digits = LOCAL(pass.digits);
   local Entry *chunk = LOCAL(pass.chunk), *run = LOCAL(pass.run);
   size_t kept = 0, left = 0;
-  PLAIN_LOOP for (size_t first = 0; first < CHUNK; first += 64) {
-    const ulong bits = matches(digits + first, common);
-    PLAIN_LOOP for (size_t i = 0; i < 64; i += LANES) {
-      const uint lanes = bits >> i & ((1 << LANES) - 1);
-      keep_selected(run + kept, chunk + first + i, lanes);
-      kept += popcount(lanes);
-    }
-    PLAIN_LOOP for (ulong others = ~bits; others; others &= others - 1, ++left) {
-      digits[left] = digits[first + first_bit(others)];
-      chunk[left] = chunk[first + first_bit(others)];
-    }
+  PLAIN_LOOP for (size_t i = 0; i < CHUNK; i += LANES) {
+    const uint others = lane_bits(LOAD(local, Words, digits + i) != common);
+    kept += keep_entries(run + kept, chunk + i, others ^ ALL_LANES);
+    keep_entries(chunk + left, chunk + i, others);
+    left += keep_digits(digits + left, digits + i, others);
   }
   write_line(lines, common, LOCAL(pass.slots)[common] & (lines.size - 1));
   const size_t position = lines.positions[common];

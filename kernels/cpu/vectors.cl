@@ -26,6 +26,8 @@
 #error "LANES must be 8 or 16"
 #endif
 
+#define ALL_LANES ((1u << LANES) - 1)
+
 #define PASTE(a, b) a##b
 #define JOIN(a, b) PASTE(a, b)
 #define UNSIGNED_0 uint
@@ -60,6 +62,7 @@
 #define CONVERT(Type, value) __builtin_convertvector(value, Type)
 #define PREFETCH(from) __builtin_prefetch((const void*)(size_t)(from), 0, 2)
 #define PREFETCH_NEAR(from) __builtin_prefetch((const void*)(size_t)(from), 0, 3)
+#define CLAIM(to) __builtin_prefetch((const void*)(size_t)(to), 1, 3)
 #define END_STREAMS() __atomic_thread_fence(__ATOMIC_SEQ_CST)
 // Left alone, Clang unrolls and vectorises every loop, and takes thrice as long to compile.
 #define PLAIN_LOOP _Pragma("clang loop unroll(disable) vectorize(disable)")
@@ -69,6 +72,7 @@
 #define CONVERT(Type, value) JOIN(convert_, Type)(value)
 #define PREFETCH(from) prefetch(from, 1)
 #define PREFETCH_NEAR(from)
+#define CLAIM(to) prefetch(to, 1)
 #define END_STREAMS() mem_fence(CLK_GLOBAL_MEM_FENCE)
 #define PLAIN_LOOP _Pragma("unroll 1")
 #endif
@@ -139,6 +143,37 @@ INLINE Words look_up(const uint* table, Words at) {
   return found;
 #endif
 }
+
+// Defines a function that copies those of LANES things whose bit is set, and returns their number.
+// It works in place, and may spoil the places after them.
+#define DEFINE_KEEP(name, space, Type)                                  \
+  INLINE uint name(space Type* to, space const Type* from, uint bits) { \
+    KEEP_BY_VECTORS(space, Type);                                       \
+    _Pragma("unroll") for (uint i = 0; i < LANES; ++i) {                \
+      *to = from[i];                                                    \
+      to += bits >> i & 1;                                              \
+    }                                                                   \
+    return popcount(bits);                                              \
+  }
+
+#if HAS_AVX512
+#define KEEP_BY_VECTORS(space, Type)                                                            \
+  if (sizeof(Type) >= sizeof(int)) {                                                            \
+    const uint width = (sizeof(Type) + 3) / sizeof(int), ones = (1 << width) - 1;               \
+    space int* words = (space int*)to;                                                          \
+    _Pragma("unroll") for (uint i = 0; i < width; ++i) {                                        \
+      const uint chosen =                                                                       \
+          width == 1 ? bits                                                                     \
+                     : __builtin_ia32_pdep_si(bits >> i * LANES / width, 0xffff / ones) * ones; \
+      const int16 some = LOAD(space, int16, (space const int*)from + i * LANES);                \
+      STORE(space, int16, words, __builtin_ia32_compresssi512_mask(some, some, chosen));        \
+      words += popcount(chosen);                                                                \
+    }                                                                                           \
+    return popcount(bits);                                                                      \
+  }
+#else
+#define KEEP_BY_VECTORS(space, Type)
+#endif
 
 INLINE uint bit_width(ulong value) { return 64 - clz(value); }
 

@@ -1,8 +1,9 @@
 // What a worker, the one work-item of a group, has at hand: its local memory and the arrays.
 // Parameters: WORD_ROOM, LINE_ROOM and BUCKET_ROOM, which src/plan/cpu_radix.cpp fits to the
-// device.
+// device, and a GROUP_SIZE of 1.
 #include "cpu/entries.cl"
 #include "cpu/rank.cl"
+#include "spread.cl"
 
 // So many items go through one stage of a loop before they all go through the next.
 #define CHUNK (16 * LANES)
@@ -44,15 +45,10 @@ typedef struct {
   uint seed;
 } Worker;
 
-// The hint keeps Intel's compiler from spending minutes on vectorising across work-items.
-#define WORKER_KERNEL \
-  kernel __attribute__((reqd_work_group_size(1, 1, 1), vec_type_hint(Words))) void
 #define KERNEL_PARAMETERS SORT_PARAMETERS, struct Constants constants
-// The test of the local id always fails. It keeps PoCL 7 from putting barriers into loops that it
-// finds uniform, after which it runs parts of a group of one twice.
 #define OPEN_WORKER(worker)                                                                  \
   local Workspace workspace;                                                                 \
-  if (get_local_id(0) != 0) return;                                                          \
+  BEGIN_KERNEL();                                                                            \
   const Worker worker##_value = {OPEN_SORT(constants.sort), constants, OPEN(uchar, scratch), \
                                  &workspace, call.serial};                                   \
   const Worker* worker = &worker##_value

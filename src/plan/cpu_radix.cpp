@@ -28,8 +28,6 @@ struct Rooms {
 
 bool word_is_key(const Layout& layout) { return !layout.stable && layout.item_bits <= 32; }
 
-bool is_intel(const DeviceFacts& device) { return device.name.find("Intel") != std::string::npos; }
-
 Rooms rooms_for(const Layout& layout, const DeviceFacts& device) {
   const u64 local_bytes = std::clamp(device.local_memory, 16 * kib, 2048 * kib);
   const u64 lanes = device.vector_bytes >= 64 && local_bytes >= 32 * kib ? 16 : 8;
@@ -55,7 +53,10 @@ class CpuRadixPlanner {
     share_work();
     size_buckets();
     lay_out_scratch();
+    // What a level writes is read by other cores, which on AMD's processors may share no cache.
+    stream_from(target_.device.has_intel_cores ? 4096 * kib : 0);
     for (; constants_.level < constants_.level_count; ++constants_.level) add_level();
+    stream_from(4096 * kib);
     add("cpu/finish.cl", "finish",
         constants_.level_count > 0 ? workers_ : std::min(workers_, sort_.max_segments),
         fmt::format("buckets of up to {} items in cache", fmt::group_digits(constants_.capacity)));
@@ -90,8 +91,12 @@ class CpuRadixPlanner {
     constants_.capacity = tuned("cpu.capacity", whole ? 64 * kib : 24 * kib, 2 * cpu::MOST_LANES,
                                 std::min(rooms_.words, 64 * kib - (whole ? 0 : 1)));
     constants_.rank_limit = tuned("cpu.rank_limit", 32, cpu::MOST_LANES, cpu::MOST_RANKED);
-    // Tiles write a bucket side by side, and contend for the cache lines where they meet.
-    const u64 bucket_size = constants_.tiles_per_level < 32 ? 4 * kib : 8 * kib;
+    // Small buckets are quick to finish, but few are quick to fill: the root of the count is a fair
+    // mean. Tiles write a bucket side by side, and contend for the cache lines where they meet.
+    const u64 root = u64{1} << std::bit_width(sort_.max_count) / 2;
+    const u64 bucket_size =
+        std::max(std::clamp(2 * root, kib, 4 * kib),
+                 std::min(256 * std::bit_floor<u64>(constants_.tiles_per_level), 8 * kib));
     constants_.bucket_size = tuned("cpu.bucket_size", bucket_size, 1, constants_.capacity / 2);
     const auto needed_bits =
         static_cast<u64>(std::bit_width(sort_.longest_segment() / constants_.bucket_size)) + 1;
@@ -102,11 +107,14 @@ class CpuRadixPlanner {
     while (constants_.most_digit_bits > cpu::PIECE_BITS && counts_size() > allowance) {
       --constants_.most_digit_bits;
     }
-    const u64 line_items = is_intel(target_.device) ? 32 : 128;
+    const u64 line_items = target_.device.has_intel_cores ? 32 : 128;
     constants_.longest_line =
         std::bit_floor(tuned("cpu.line_items", line_items, cpu::MOST_LANES, 1024));
-    constants_.least_streamed =
-        tuned("cpu.least_streamed", 4096 * kib / item_bytes(), 1, UINT32_MAX);
+  }
+
+  // The steps that follow write buckets of so many bytes past the cache.
+  void stream_from(u64 bytes) {
+    constants_.least_streamed = tuned("cpu.least_streamed", bytes / item_bytes(), 1, UINT32_MAX);
   }
 
   void share_work() {
@@ -175,8 +183,9 @@ class CpuRadixPlanner {
   void add(const char* file, const char* kernel, u64 groups, std::string note = {}) {
     Program program = sort_.program(file);
     program.parameters.insert(
-        {{"LANES", rooms_.lanes},
-         {"INTEL_CORE", tuned("cpu.intel_core", is_intel(target_.device), 0, 1)},
+        {{"GROUP_SIZE", 1},
+         {"LANES", rooms_.lanes},
+         {"INTEL_CORE", tuned("cpu.intel_core", target_.device.has_intel_cores, 0, 1)},
          {"WORD_ROOM", rooms_.words},
          {"LINE_ROOM", rooms_.line_entries},
          {"BUCKET_ROOM", rooms_.buckets}});

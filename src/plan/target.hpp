@@ -20,6 +20,7 @@ struct DeviceFacts {
   std::uint64_t local_memory = 0;  // bytes
   std::uint64_t cache_size = 0;    // bytes of the last level
   std::uint32_t vector_bytes = 16;
+  bool has_intel_cores = false;  // whoever made the driver
 };
 
 // Named numbers that replace the planner's defaults. None changes a result.

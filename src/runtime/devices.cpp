@@ -161,6 +161,7 @@ planning::DeviceFacts facts_of(const cl::Device& device) {
   facts.local_memory = device.getInfo<CL_DEVICE_LOCAL_MEM_SIZE>();
   facts.cache_size = device.getInfo<CL_DEVICE_GLOBAL_MEM_CACHE_SIZE>();
   facts.vector_bytes = 4 * std::max(device.getInfo<CL_DEVICE_NATIVE_VECTOR_WIDTH_INT>(), 4U);
+  facts.has_intel_cores = is_cpu(device) && facts.name.find("Intel") != std::string::npos;
   return facts;
 }
 

@@ -56,6 +56,18 @@ TEST_SUITE("32-bit") {
     }
   }
 
+  TEST_CASE("frequent bare keys go back to their places among the others") {
+    for (const std::string_view name : {"dwindling", "half-equal", "equal", "terraces"}) {
+      for (std::uint64_t count = 510; count < 200'000; count += count < 550 ? 1 : count) {
+        check({.request = {.key = int32, .descending = count % 3 == 0},
+               .count = count,
+               .distributions = {name},
+               .apart = count % 2 == 0 ? 1U : 0U,
+               .seed = count});
+      }
+    }
+  }
+
   TEST_CASE("ties neither drop nor repeat items") {
     for (const std::uint64_t count : {5'000U, 100'003U}) {
       check_both({.request = {.key = uint32, .payloads = {4}},

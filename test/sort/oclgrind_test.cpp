@@ -37,6 +37,13 @@ TEST_SUITE("simulated radix") {
     }
   }
 
+  TEST_CASE("bare keys that repeat") {
+    Scenario repeats{.request = {.key = uint64}, .count = 601, .distributions = {"half-equal"}};
+    watch(repeats, algorithm::radix, "cpu.capacity=1000,cpu.workers=1");
+    repeats.distributions = {"terraces"};
+    watch(repeats, algorithm::radix, "cpu.workers=1");
+  }
+
   TEST_CASE("bare 64-bit keys in ragged segments") {
     watch({.request = {.key = uint64},
            .count = 961,

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <cstring>
 #include <stdexcept>
 #include <string>
@@ -38,6 +39,13 @@ const std::vector<Distribution>& all_distributions() {
          {"any-length", "", [](Draw& d) { return (d.word() & d.largest()) >> d.word() % d.bits; }},
          {"largest", "", [](Draw& d) { return d.largest() - (d.word() % 64 == 0 ? 1 : 0); }},
          {"sawtooth", "", [](Draw& d) { return d.index % 1024 * (d.largest() / 1024 + 1); }},
+         // Each value has a fifth of the keys that the ones before it leave.
+         {"dwindling", "",
+          [](Draw& d) {
+            return d.shared_word(static_cast<std::uint64_t>(std::log(d.unit()) / std::log(0.8)));
+          }},
+         // Runs of equal keys that rise, but for the very last key.
+         {"terraces", "", [](Draw& d) { return d.index + 1 < d.count ? 1 + d.index / 1500 : 0; }},
          {"falling-ties", "", [](Draw& d) { return (d.count - d.index) / 5; }}});
     return table;
   }();
