@@ -10,6 +10,8 @@
 #include <optional>
 #include <vector>
 
+#include "rounding.hpp"
+
 namespace clsort::mpi {
 
 class Communicator;
@@ -27,7 +29,7 @@ inline std::optional<GpuShare> share_of_gpus(std::vector<clsort_device_info> dev
   if (devices.empty()) return std::nullopt;
   if (!std::ranges::all_of(devices, integrated)) std::erase_if(devices, integrated);
   const std::size_t turn = rank % devices.size();
-  const std::size_t sharers = (ranks - turn + devices.size() - 1) / devices.size();
+  const std::size_t sharers = divide_up(ranks - turn, devices.size());
   // A quarter is left for the drivers' and the callers' own use.
   return GpuShare{devices[turn].index, sharers > 1 ? devices[turn].memory / 4 * 3 / sharers : 0};
 }

@@ -11,9 +11,9 @@
 #include <string>
 #include <vector>
 
-namespace clsort::planning {
+#include "rounding.hpp"
 
-constexpr std::uint64_t divide_up(std::uint64_t a, std::uint64_t b) { return (a + b - 1) / b; }
+namespace clsort::planning {
 
 // Which of an enqueue's buffers a kernel is given.
 enum class Role { none, source, destination, indices, inverse, starts, queries, scratch };
@@ -88,7 +88,7 @@ class ScratchLayout {
 
   std::uint64_t take(std::uint64_t bytes) {
     const std::uint64_t offset = size_;
-    size_ += (bytes + alignment - 1) / alignment * alignment;
+    size_ += round_up(bytes, alignment);
     return offset;
   }
   [[nodiscard]] std::uint64_t size() const { return size_; }

@@ -45,7 +45,7 @@ bool settle_if_empty(const Request& request, const clsort_host_data& data) {
 std::uint64_t size_class(std::uint64_t count) {
   if (count == 0 || count > (1 << 18)) return count;
   const std::uint64_t step = std::max<std::uint64_t>(std::bit_floor(count) / 4, 16);
-  return (count + step - 1) / step * step;
+  return round_up(count, step);
 }
 
 // Null if the data does not fit.

@@ -23,8 +23,6 @@ using split::Range;
 constexpr std::uint64_t most_runs = 256;
 constexpr std::uint64_t least_piece = 32;
 
-using planning::divide_up;
-
 class SortInParts {
  public:
   // Builds and allocates all that the sort needs, and writes nothing.

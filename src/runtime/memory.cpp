@@ -1,31 +1,17 @@
 #include "runtime/memory.hpp"
 
-#include <sys/mman.h>
-
 #include <algorithm>
-#include <cstdlib>
-#include <memory>
-#include <new>
+
+#include "host_memory.hpp"
+#include "rounding.hpp"
 
 namespace clsort::runtime {
 namespace {
 
-constexpr std::uint64_t huge_page = std::uint64_t{2} << 20;
-
-std::uint64_t round_up(std::uint64_t bytes, std::uint64_t unit) {
-  return (bytes + unit - 1) / unit * unit;
-}
-
-// A scatter to a thousand buckets misses the TLB on nearly every write with ordinary pages.
 cl::Buffer allocate_huge_pages(const Context& context, std::uint64_t bytes) {
-  const std::uint64_t size = round_up(bytes, huge_page);
-  std::unique_ptr<void, void (*)(void*)> memory(std::aligned_alloc(huge_page, size), std::free);
-  if (!memory) throw std::bad_alloc();
-#ifdef MADV_HUGEPAGE
-  madvise(memory.get(), size, MADV_HUGEPAGE);
-#endif
+  HostMemory memory = allocate_pages(bytes);
   cl::Buffer buffer(context.opencl(), CL_MEM_READ_WRITE | CL_MEM_USE_HOST_PTR, bytes, memory.get());
-  buffer.setDestructorCallback([](cl_mem, void* pages) { std::free(pages); }, memory.get());
+  buffer.setDestructorCallback([](cl_mem, void* pages) { Free()(pages); }, memory.get());
   static_cast<void>(memory.release());
   return buffer;
 }

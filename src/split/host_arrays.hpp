@@ -3,10 +3,10 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <cstdlib>
-#include <memory>
 #include <span>
 #include <vector>
+
+#include "host_memory.hpp"
 
 namespace clsort::split {
 
@@ -19,7 +19,7 @@ class HostArrays {
   [[nodiscard]] std::span<std::byte* const> arrays() const { return arrays_; }
 
  private:
-  std::unique_ptr<void, void (*)(void*)> memory_{nullptr, std::free};
+  HostMemory memory_;
   std::size_t size_ = 0;
   std::vector<std::byte*> arrays_;
 };

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "rounding.hpp"
 #include "split/slabs.hpp"
 
 namespace clsort::split {
@@ -23,7 +24,7 @@ SlabsInPlace::SlabsInPlace(const Order& order, Arrays arrays,
     for (std::size_t a = 0; a < arrays.size(); ++a) shifted[a] = arrays[a] + place * item_sizes[a];
     return Arrays(shifted);
   };
-  const std::uint64_t stride = stride_for(capacity, (count + run_size - 1) / run_size);
+  const std::uint64_t stride = stride_for(capacity, divide_up(count, run_size));
   std::vector<RunSamples> runs;
   for (std::uint64_t begin = 0; begin < count; begin += run_size) {
     runs.emplace_back(stride).append(order, items_at(begin), std::min(run_size, count - begin));

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "io/progress.hpp"
+#include "rounding.hpp"
 #include "sort/batch.hpp"
 #include "sort/sort.hpp"
 #include "text.hpp"
@@ -45,9 +46,8 @@ void check_permutation(const Job& job, const Column& indices, const Workspace& w
   std::vector<std::uint64_t> chunk(std::min(job.count, workspace.chunk_items(indices.item_size)));
   // One bit an item. If half of the memory is too little for that, each pass checks a window.
   const std::uint64_t window = std::min(length, 4 * workspace.memory());
-  Progress progress(
-      "checking the indices", job.count * indices.item_size,
-      length == 0 ? 0 : (length + window - 1) / window * job.count * indices.item_size);
+  Progress progress("checking the indices", job.count * indices.item_size,
+                    length == 0 ? 0 : divide_up(length, window) * job.count * indices.item_size);
   std::vector<bool> seen;
   for (std::uint64_t low = 0; low < length; low += window) {
     std::uint64_t segment_end = 0;

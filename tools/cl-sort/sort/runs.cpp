@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "io/progress.hpp"
+#include "rounding.hpp"
 #include "sort/batch.hpp"
 #include "split/slabs.hpp"
 
@@ -19,7 +20,7 @@ struct Runs {
        File temporary)
       : file(std::move(temporary)),
         length(run_length),
-        samples((count + length - 1) / length, split::RunSamples(stride)) {
+        samples(divide_up(count, length), split::RunSamples(stride)) {
     std::uint64_t size = 0;
     for (const std::size_t item_size : items.sizes()) {
       arrays.push_back({&file, size, item_size});

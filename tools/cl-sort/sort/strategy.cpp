@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "io/available_memory.hpp"
+#include "rounding.hpp"
 #include "sort/batch.hpp"
 #include "split/slabs.hpp"
 #include "text.hpp"
@@ -16,8 +17,6 @@ constexpr std::uint64_t ample_batch = 32 << 20;
 // A slab takes a piece of each array from each run. Shorter reads cost more than another pass.
 constexpr std::uint64_t shortest_piece = 16 << 10;
 constexpr std::uint64_t fewest_items = 4;
-
-std::uint64_t divide_up(std::uint64_t a, std::uint64_t b) { return (a + b - 1) / b; }
 
 request request_for_whole_segments(const Items& items, const Resources& resources) {
   request asked = items.sort_request(resources.algorithm);
