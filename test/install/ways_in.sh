@@ -38,7 +38,7 @@ by_pkg_config() {
   need pkg-config
   install_copy
   PKG_CONFIG_PATH=$(find "$prefix" -name pkgconfig)
-  export PKG_CONFIG_PATH LD_LIBRARY_PATH=$PKG_CONFIG_PATH/..
+  export PKG_CONFIG_PATH LD_LIBRARY_PATH=$PKG_CONFIG_PATH/..${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
   local strict=(-Wall -Wextra -pedantic-errors -Werror -o program)
   "$CC" -std=c99 "${strict[@]}" examples/sort_records.c $(pkg-config --cflags --libs clsort)
   ./program
