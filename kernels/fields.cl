@@ -52,10 +52,20 @@ INLINE void will_read_key(const Column* column, ulong item, uint depth) {
   will_read(field_of(column, item) + sub_sat(depth, column->field.begin));
 }
 
-// Reading is apart from decoding, so that a GPU can have several reads in flight.
-INLINE ulong read_field(const Column* column, ulong item, uint depth) {
+// The bytes of a field that go into the word at some depth.
+typedef struct {
+  Bytes first;
+  uint item_size, size;
+} Slice;
+
+INLINE Slice slice_of(const Column* column, uint depth) {
   const uint skipped = column->field.is_string ? sub_sat(depth, column->field.begin) : 0;
-  return load_bytes(field_of(column, item) + skipped, min(column->field.size - skipped, 8u));
+  return (Slice){column->first + skipped, column->field.item_size,
+                 min(column->field.size - skipped, 8u)};
+}
+
+INLINE ulong read_slice(Slice slice, ulong item) {
+  return load_bytes(slice.first + item * slice.item_size, slice.size);
 }
 
 INLINE ulong decode_number(const Column* column, ulong bytes) {
@@ -77,11 +87,30 @@ INLINE ulong decode_share(const Column* column, ulong bytes, uint depth) {
 }
 
 INLINE ulong number_of(const Column* column, ulong item) {
-  return decode_number(column, read_field(column, item, 0));
+  return decode_number(column, read_slice(slice_of(column, 0), item));
 }
 
 INLINE ulong share_of_word(const Column* column, ulong item, uint depth) {
-  return decode_share(column, read_field(column, item, depth), depth);
+  return decode_share(column, read_slice(slice_of(column, depth), item), depth);
+}
+
+// Reading comes before all decoding, so that a GPU has several reads in flight, and a CPU decodes
+// with vectors. The count is a constant.
+INLINE void shares_of_words(const Column* column, const Index* items, uint count, uint depth,
+                            ulong* shares) {
+  const Slice slice = slice_of(column, depth);
+#define READ_ALL(size)                                           \
+  _Pragma("unroll") for (uint k = 0; k < count; ++k) shares[k] = \
+      read_slice((Slice){slice.first, slice.item_size, size}, items[k])
+  // The commonest sizes get loops in which the size is a constant.
+  if (GROUP_SIZE == 1 && slice.size == 8) {
+    READ_ALL(8);
+  } else if (GROUP_SIZE == 1 && slice.size == 4) {
+    READ_ALL(4);
+  } else {
+    READ_ALL(slice.size);
+  }
+  for (uint k = 0; k < count; ++k) shares[k] = decode_share(column, shares[k], depth);
 }
 
 // The field that holds the byte at a depth inside the key.

@@ -72,6 +72,12 @@ struct WordConstants {
   u32 first_level, end_level;  // of the merge sort
 };
 
+struct Rearrangement {
+  u64 flip;       // bits to invert, once the bytes have moved
+  u8 origins[8];  // of each byte
+  u32 item_size, unused;
+};
+
 struct GatheredArray {
   u32 item_size;
   u32 is_staged;  // if it is in place, this step moves it into the scratch; else a later one does

@@ -10,26 +10,25 @@ typedef struct {
   global const Index* order;
 } SortedKeys;
 
-INLINE bool is_below(const SortedKeys* keys, Index position, ulong key) {
-  if (!keys->field_count) return key > 0;
+// A key beyond 64 bits is beyond every limit too, and counts as the largest.
+INLINE ulong key_at(const SortedKeys* keys, Index position) {
+  if (!keys->field_count) return 0;
   const Index item = keys->order ? keys->order[position] : position;
   const ulong high = number_of(&keys->high, item);
-  if (keys->field_count == 1) return high < key;
+  if (keys->field_count == 1) return high;
   const uint low_bits = keys->low.field.order.bits;
-  const ulong key_high = key >> 1 >> (low_bits - 1);
-  if (high != key_high) return high < key_high;
-  return number_of(&keys->low, item) < key - (key_high << 1 << (low_bits - 1));
+  if (high >> (64 - low_bits)) return ULONG_MAX;
+  return high << 1 << (low_bits - 1) | number_of(&keys->low, item);
 }
 
 // The first position from `start` on whose key is not below `key`. A small first stride suits a
 // result that is near.
 INLINE Index start_of(const SortedKeys* keys, ulong key, Index start, Index count, Index stride) {
-  for (; stride && stride <= count - start && is_below(keys, start + stride - 1, key);
-       stride *= 2) {
+  for (; stride && stride <= count - start && key_at(keys, start + stride - 1) < key; stride *= 2) {
     start += stride;
   }
   while (stride /= 2) {
-    if (stride <= count - start && is_below(keys, start + stride - 1, key)) start += stride;
+    if (stride <= count - start && key_at(keys, start + stride - 1) < key) start += stride;
   }
   return start;
 }
@@ -47,8 +46,13 @@ KERNEL find_starts(EXTENT_PARAMETERS, BUFFER(items), BUFFER(order), BUFFER(start
   for (ulong first = get_global_id(0) * run; first <= constants.key_limit;
        first += get_global_size(0) * run) {
     Index start = 0;
-    for (ulong key = first; key < first + run && key <= constants.key_limit; ++key) {
-      start = start_of(&keys, key, start, count, key == first ? longest_stride : 1);
+    const ulong end = min(first + run, constants.key_limit + 1);
+    for (ulong key = first, last_alike = 0; key < end; ++key) {
+      // Keys that do not occur start where the next one does.
+      if (key == first || key > last_alike) {
+        start = start_of(&keys, key, start, count, key == first ? longest_stride : 1);
+        if (key + 1 < end) last_alike = start < count ? key_at(&keys, start) : ULONG_MAX;
+      }
       write_number(OPEN(uchar, starts), constants.result_size, key, start);
     }
   }

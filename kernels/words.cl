@@ -8,7 +8,8 @@
 
 #define WHOLE_TIE ((global struct Tie*)(OPEN(uchar, scratch) + constants.whole_tie))
 
-#define IN_FLIGHT (GROUP_SIZE == 1 ? 1 : 4)
+#define IN_FLIGHT (GROUP_SIZE == 1 ? 32 : 4)
+#define FOR_BATCH(k) for (uint k = 0; k < IN_FLIGHT; ++k)
 
 // A key shorter than a word lies in the low bits.
 INLINE void write_words(const Keys* keys, Stretch stretch, uint depth, global uchar* words,
@@ -17,21 +18,22 @@ INLINE void write_words(const Keys* keys, Stretch stretch, uint depth, global uc
   const uint first = field_at(keys, depth);
   for (uint field = first; starts_before(keys, field, depth + 8); ++field) {
     const Column column = open_column(keys, field);
+    const bool scattered = stretch.order || column.field.item_size > 16;
     for (Index i = stretch.begin; i < stretch.end; i += IN_FLIGHT * stretch.stride) {
-      look_ahead(&column, stretch, i, depth);
-      ulong bytes[IN_FLIGHT], earlier[IN_FLIGHT];
-#pragma unroll
-      for (uint k = 0; k < IN_FLIGHT; ++k) {
-        const Index at = i + k * stretch.stride < stretch.end ? i + k * stretch.stride : i;
-        bytes[k] = read_field(&column, item_at(stretch, at), depth);
-        earlier[k] = field == first ? 0 : read_number(words, word_size, at);
+      // A short batch reads its last item again.
+      const uint count = min((stretch.end - i - 1) / stretch.stride + 1, (Index)IN_FLIGHT);
+      Index items[IN_FLIGHT];
+      ulong shares[IN_FLIGHT];
+      FOR_BATCH(k) items[k] = i + min(k, count - 1) * stretch.stride;
+      if (stretch.order) FOR_BATCH(k) items[k] = stretch.order[items[k]];
+      if (scattered) FOR_BATCH(k) look_ahead(&column, stretch, i + k, depth);
+      shares_of_words(&column, items, IN_FLIGHT, depth, shares);
+      FOR_BATCH(k) shares[k] >>= unused_bits;
+      if (field != first) {
+        FOR_BATCH(k)
+        if (k < count) shares[k] |= read_number(words, word_size, i + k * stretch.stride);
       }
-#pragma unroll
-      for (uint k = 0; k < IN_FLIGHT; ++k) {
-        const Index at = i + k * stretch.stride;
-        const ulong share = decode_share(&column, bytes[k], depth) >> unused_bits;
-        if (at < stretch.end) write_number(words, word_size, at, earlier[k] | share);
-      }
+      FOR_BATCH(k) if (k < count) write_number(words, word_size, i + k * stretch.stride, shares[k]);
     }
   }
 }

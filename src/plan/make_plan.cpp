@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "plan/operations.hpp"
+#include "plan/rearrange.hpp"
 #include "plan/request.hpp"
 
 namespace clsort::planning {
@@ -24,6 +25,8 @@ class SortPlanner {
       find_starts({}, {});
     } else if (const std::optional<Primitive> sort = direct_sort()) {
       sort_directly(*sort);
+    } else if (const std::optional<Rearranged> items = rearranged(request_, fields_)) {
+      sort_directly(items->sort, &*items);
     } else {
       const BufferRef order = take_order();
       plan_order(builder_, fields_, order);
@@ -42,7 +45,7 @@ class SortPlanner {
     return sort_of_whole_items(key, item_size);
   }
 
-  void sort_directly(Primitive sort) {
+  void sort_directly(Primitive sort, const Rearranged* rearranged = nullptr) {
     const std::size_t keys = fields_[0].array;
     std::erase(rest_.arrays, keys);
     if (const std::optional<std::size_t> payload = lone_payload()) {
@@ -59,7 +62,11 @@ class SortPlanner {
     sort.items_out = request_.operation == CLSORT_SORT
                          ? BufferRef{Role::destination, keys}
                          : builder_.take(request_.max_count * request_.item_sizes[keys]);
-    builder_.sort(sort);
+    if (rearranged != nullptr) {
+      plan_rearranged_sort(builder_, *rearranged, sort);
+    } else {
+      builder_.sort(sort);
+    }
     find_starts(sort.items_out, {});
     builder_.rewind(mark);
   }

@@ -48,7 +48,7 @@ class OrderPlanner {
 
   void plan() {
     if (length_ <= 8) {
-      add("first_words.cl", "first_words", "extracts the keys");
+      add("first_words.cl", "first_words", Work::all_keys, "extracts the keys");
       sort_first_words(~std::uint64_t{0} >> (64 - 8 * length_));
       return;
     }
@@ -61,25 +61,28 @@ class OrderPlanner {
   }
 
  private:
+  // What a launch is expected to find to do.
+  enum class Work { all_keys, little };
+
   void plan_first_round() {
     constants_.whole_tie = builder_.take(sizeof(abi::Tie)).offset;
     constants_.list = take_tie_list();
     constants_.next_list = take_tie_list();
     constants_.may_skip = length_ >= 8 + abi::WORTH_SKIPPING;
     if (constants_.may_skip != 0) {
-      add("ties.cl", "sample_prefix", "guesses how many bytes all keys share").grid =
+      add("ties.cl", "sample_prefix", Work::little, "guesses how many bytes all keys share").grid =
           Grid::fixed(1);
     }
-    add_words("first_words.cl", "first_words", "extracts the first 8 bytes in which keys differ",
-              constants_.may_skip != 0);
+    add_words("first_words.cl", "first_words", Work::all_keys,
+              "extracts the first 8 bytes in which keys differ", constants_.may_skip != 0);
     sort_first_words(~std::uint64_t{0});
-    add("ties.cl", "first_ties", "sorts short ties, and lists long ones");
+    add("ties.cl", "first_ties", Work::little, "sorts short ties, and lists long ones");
   }
 
   void plan_round(std::uint64_t bytes_left) {
     std::swap(constants_.list, constants_.next_list);
-    add_words("ties.cl", "next_words", "extracts the next 8 bytes in which each tie differs",
-              bytes_left > 8);
+    add_words("ties.cl", "next_words", Work::little,
+              "extracts the next 8 bytes in which each tie differs", bytes_left > 8);
     Primitive ties =
         sort_of_words(~std::uint64_t{0} << (64 - 8 * std::min<std::uint64_t>(bytes_left, 8)));
     ties.payloads_in = order_;
@@ -87,12 +90,13 @@ class OrderPlanner {
     ties.max_segments = most_ties();
     ties.spans = {Role::scratch, 0, constants_.list.spans};
     builder_.sort(ties);
-    if (bytes_left > 8) add("ties.cl", "next_ties", "sorts short ties, and lists long ones");
+    if (bytes_left > 8)
+      add("ties.cl", "next_ties", Work::little, "sorts short ties, and lists long ones");
   }
 
   void plan_merges() {
     std::swap(constants_.list, constants_.next_list);
-    add("merge_ties.cl", "measure_ties", "merges the ties that are left");
+    add("merge_ties.cl", "measure_ties", Work::little, "merges the ties that are left");
     const auto levels =
         1 + static_cast<abi::u32>(std::bit_width((longest_segment() - 1) / abi::CHUNK_SIZE));
     // There is seldom anything left, so a small sort spends just one launch on it.
@@ -101,17 +105,17 @@ class OrderPlanner {
     while (constants_.end_level < levels) {
       constants_.first_level = constants_.end_level;
       constants_.end_level = one_group ? levels : constants_.first_level + 1;
-      Step& step = add("merge_ties.cl", "merge_ties");
+      Step& step = add("merge_ties.cl", "merge_ties", Work::little);
       if (one_group) step.grid = Grid::fixed(1);
     }
   }
 
-  void add_words(const std::string& file, const std::string& kernel, std::string note,
+  void add_words(const std::string& file, const std::string& kernel, Work work, std::string note,
                  bool guesses) {
-    add(file, kernel, std::move(note));
+    add(file, kernel, work, std::move(note));
     if (!guesses) return;
     constants_.corrects = 1;
-    add(file, kernel);
+    add(file, kernel, Work::little);
     constants_.corrects = 0;
   }
 
@@ -147,14 +151,13 @@ class OrderPlanner {
     return constants_.segment_size > 0 ? constants_.segment_size : builder_.request().max_count;
   }
 
-  Step& add(std::string file, std::string kernel, std::string note = {}) {
-    const bool reads_all_keys = kernel == "first_words" && constants_.corrects == 0;
+  Step& add(std::string file, std::string kernel, Work work, std::string note = {}) {
     Step& step = builder_.add(std::move(file), std::move(kernel), std::move(note));
     step.grid.most = builder_.resident_groups();
     if (builder_.target().device.has_ptx) {
       // With so few registers all of these groups run at once, so an idle launch is short.
       step.program.options = "-cl-nv-maxrregcount=64";
-      step.grid.most /= reads_all_keys ? 1 : 4;
+      step.grid.most /= work == Work::all_keys ? 1 : 4;
     }
     step.buffers = buffers_;
     step.constants = bytes_of(constants_);

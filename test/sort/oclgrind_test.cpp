@@ -89,6 +89,12 @@ TEST_SUITE("simulated operations") {
     watch(shared_prefix, algorithm::bitonic, "wide.rounds=1,wide.one_group=0");
   }
 
+  TEST_CASE("big-endian keys") {
+    watch(
+        {.request = {.key = key{.type = uint32, .big_endian = true}, .payloads = {4}}, .count = 61},
+        algorithm::bitonic);
+  }
+
   TEST_CASE("a tally") {
     watch({.request = {.key = int8}, .count = 301}, algorithm::automatic, "tally.least_count=0");
   }

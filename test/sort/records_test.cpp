@@ -55,6 +55,31 @@ TEST_SUITE("records") {
                 .distributions = {"extremes"}});
   }
 
+  TEST_CASE("small items whose keys are no native number come back with every byte in its place") {
+    const key text{.type = bytes, .offset = 1, .length = 3};
+    const key low{.type = int16, .descending = true};
+    const key high{.type = int32, .offset = 4, .big_endian = true};
+    const std::vector<request> requests{
+        {.key = key{.type = int16, .big_endian = true}, .payloads = {4}},
+        {.key = key{.type = uint32, .big_endian = true}, .bits = {{3, 11}}, .payloads = {4}},
+        {.key = text, .descending = true, .payloads = {3}},
+        {.key = {low, high}, .payloads = {4}},
+        {.key = {high, text, key{uint8}}, .descending = true},
+        {.key = {low, text}, .payloads = {4}},  // these overlap, and are extracted instead
+        {.key = {low, key{float16, 2}}, .payloads = {4}}};
+    for (request asked : requests) {
+      asked.with_starts = asked.bits.has_value();
+      asked.key_limit = 300;
+      Scenario scenario{.request = asked, .count = 5003, .distributions = {"few", "extremes"}};
+      check(scenario);
+      scenario.request.with_starts = false;
+      scenario.offsets = ragged_offsets(7, 4990, 200);
+      scenario.distributions = {"uniform"};
+      scenario.apart = all_arrays;
+      check(scenario);
+    }
+  }
+
   TEST_CASE("several keys compare in turn and each has its direction") {
     const key_list keys{{.type = int8, .offset = 20},
                         {.type = float32, .offset = 1, .descending = true},

@@ -69,6 +69,7 @@ class ScenarioMaker {
     }
     key field = key_of(kinds[dice_.up_to(kinds.size() - 1)]);
     field.offset = dice_.up_to(family_.item_size - family_.key_size);
+    field.big_endian = dice_.one_in(6);
     asked_.key = field;
     asked_.record_size = family_.item_size;
     if (family_.payload_size == 0) return;
