@@ -22,9 +22,9 @@ using HostMemory = std::unique_ptr<void, Free>;
 
 // In huge pages if it fills one. Small ones take about as long to fault in as to sort, and a
 // scatter to a thousand buckets would miss the TLB on nearly every write.
-inline HostMemory allocate_pages(std::size_t bytes) {
-  const std::size_t alignment = bytes < huge_page ? page : huge_page;
-  const std::size_t size = round_up(bytes, alignment);
+inline HostMemory allocate_pages(std::size_t least) {
+  const std::size_t alignment = least < huge_page ? page : huge_page;
+  const std::size_t size = round_up(least, alignment);
   HostMemory memory(std::aligned_alloc(alignment, size));
   if (!memory) throw std::bad_alloc();
 #ifdef MADV_HUGEPAGE

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cstdint>
 #include <cstring>
-#include <ranges>
 #include <string>
 #include <utility>
 #include <vector>
@@ -55,7 +54,7 @@ std::optional<Rearranged> rearranged(const Request& request, std::span<const Fie
   there.item_size = static_cast<abi::u32>(item_size);
   std::vector<abi::u8> origins;
   const auto is_taken = [&](abi::u8 place) { return std::ranges::count(origins, place) > 0; };
-  for (const Field& field : fields | std::views::reverse) {
+  for (const Field& field : std::vector(fields.rbegin(), fields.rend())) {
     if (field.array != fields[0].array) return std::nullopt;
     const std::vector<abi::u8> places = bytes_from_lowest(field);
     if (std::ranges::any_of(places, is_taken)) return std::nullopt;
