@@ -1,6 +1,7 @@
 #include "mpi/splitters.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <limits>
 #include <numeric>
 
@@ -37,6 +38,10 @@ std::span<const std::uint64_t> SplitterSearch::find_cuts(split::Arrays sorted, s
   for (std::size_t b = 0; b < boundaries_.size(); ++b) {
     boundaries_[b] = {numbers_[b], {{0, numbers_.back()}, {0, count}}};
   }
+
+  // On short runs, locating many pivots would take longer than sorting.
+  const auto enough = 2 * static_cast<std::uint64_t>(std::sqrt(numbers_.back() / comm_.size()));
+  draws_ = std::clamp(enough, fewest_draws, draws_);
 
   count_windows_of_earlier_ranks();
   for (; std::ranges::any_of(boundaries_, &Boundary::open); ++rounds_) {

@@ -22,7 +22,7 @@ bool suits_tally(const Primitive& sort, const Target& target) {
   // Below this, radix takes fewer launches, or less time than a pass over all the values.
   const std::uint64_t least = target.shape == Shape::gpu
                                   ? 1 << 18
-                                  : std::max<std::uint64_t>(2 * values_of(layout), 1 << 15);
+                                  : std::max<std::uint64_t>(2 * values_of(layout), 1 << 13);
   return values_of(layout) * 8 <= target.device.local_memory &&
          sort.max_count >= target.tuning.get("tally.least_count", least);
 }

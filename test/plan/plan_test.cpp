@@ -147,6 +147,20 @@ TEST_CASE("twelve arrays are gathered in one launch") {
   CHECK(launches_of(plan, "gather") == 1);
 }
 
+TEST_CASE("big-endian keys and short strings cost two passes more than native keys") {
+  for (const Target& target : targets) {
+    const Request native = sort_of(1 << 20, 8, {4});
+    Request big_endian = native, string = native;
+    big_endian.keys[0].flags = CLSORT_BIG_ENDIAN;
+    string.keys[0].type = CLSORT_BYTES;
+    for (const Request& request : {big_endian, string}) {
+      const Plan plan = make_plan(request, target);
+      CHECK(launches_of(plan, "rearrange") == 2);
+      CHECK(plan.steps.size() == make_plan(native, target).steps.size() + 2);
+    }
+  }
+}
+
 TEST_CASE("launches do not grow with the length of a wide key") {
   for (const Target& target : targets) {
     CHECK(make_plan(sort_of(1 << 22, 16384), target).steps.size() ==
