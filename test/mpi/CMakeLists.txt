@@ -58,3 +58,10 @@ if(CLSORT_BUILD_FORTRAN)
   target_link_libraries(mpi_fortran_test PRIVATE clsort::mpi_fortran MPI::MPI_Fortran)
   clsort_add_mpi_test(mpi.fortran 3 mpi_fortran_test)
 endif()
+
+if(TARGET cl-sort-feature-bench AND TARGET cl-sort AND CLSORT_BUILD_PYTHON)
+  clsort_add_test(bench.features
+    COMMAND "${Python_EXECUTABLE}" "${PROJECT_SOURCE_DIR}/tools/bench/features.py"
+            "${PROJECT_BINARY_DIR}" --size 1003 --runs 1
+    LABELS slow ENVIRONMENT ${mpi_environment} "PYTHONPATH=${PROJECT_BINARY_DIR}/src/python")
+endif()
