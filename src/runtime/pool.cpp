@@ -3,26 +3,36 @@
 #include <thread>
 
 namespace clsort::runtime {
-namespace {
 
-// The scheduler may pass the other thread over at first.
-void CL_CALLBACK give_way(void* /*arguments*/) {
-  constexpr int yields = 5;
-  for (int i = 0; i < yields; ++i) std::this_thread::yield();
-}
+using Clock = std::chrono::steady_clock;
+using namespace std::chrono_literals;
 
-}  // namespace
-
-void enqueue_pause(const cl::CommandQueue& queue) {
-  check(clEnqueueNativeKernel(queue(), give_way, nullptr, 0, 0, nullptr, nullptr, 0, nullptr,
-                              nullptr),
+void Pause::enqueue(const cl::CommandQueue& queue) {
+  if (Clock::now() < unwelcome_until_.load()) return;
+  struct Arguments {
+    Pause* pause;
+  } arguments{this};
+  const auto run = [](void* copy) { static_cast<Arguments*>(copy)->pause->give_way(); };
+  check(clEnqueueNativeKernel(queue(), run, &arguments, sizeof arguments, 0, nullptr, nullptr, 0,
+                              nullptr, nullptr),
         "clEnqueueNativeKernel");
 }
 
+// The scheduler may pass the other thread over at first. Where a busy thread takes the core
+// instead, it keeps it for milliseconds, and no core is free to be gained.
+void Pause::give_way() {
+  const Clock::time_point start = Clock::now();
+  for (int attempt = 0; attempt < 5; ++attempt) {
+    std::this_thread::yield();
+    const Clock::time_point now = Clock::now();
+    // So at most a twentieth of the time is lost to busy threads.
+    if (now - start > 500us) return unwelcome_until_.store(now + 20 * (now - start));
+  }
+}
+
 void watch(const cl::Event& done, std::chrono::microseconds longest) {
-  using Clock = std::chrono::steady_clock;
   // Asking takes the event's lock, which the driver's thread needs too.
-  constexpr std::chrono::microseconds interval(1);
+  constexpr auto interval = 1us;
   const Clock::time_point end = Clock::now() + longest;
   for (Clock::time_point now{}, next{}; now < end; now = Clock::now()) {
     if (now < next) continue;

@@ -10,6 +10,7 @@
 #include "runtime/context.hpp"
 #include "runtime/launcher.hpp"
 #include "runtime/opencl.hpp"
+#include "runtime/pool.hpp"
 #include "runtime/staging.hpp"
 
 namespace clsort::runtime {
@@ -24,6 +25,7 @@ class Workspace {
 
   [[nodiscard]] const cl::CommandQueue& queue() const { return queue_; }
   [[nodiscard]] Staging& staging() { return staging_; }
+  [[nodiscard]] Pause& pause() { return pause_; }
 
   // Those of the last few requests are kept.
   Launcher& launcher(const planning::Request& request);
@@ -44,6 +46,7 @@ class Workspace {
   cl::CommandQueue queue_;
   StatusBuffer status_;
   Staging staging_;
+  Pause pause_;
   std::list<Launcher> launchers_;  // the last used first
   std::vector<Kept> kept_;
 };

@@ -132,20 +132,21 @@ TEST_CASE("a small host sort is one launch, and shares its plan with sorts of a 
 }
 
 TEST_CASE("PoCL's threads are spread for a long host sort, and a short one is watched") {
-  const auto extra_calls = [](const context& ctx, std::size_t count) {
-    REQUIRE(sorts_right(ctx, count));
+  const context& shared = shared_context();
+  // In a new context, since one that has met a busy core leaves its threads alone for a while.
+  const auto extra_calls = [&](const char* tuning, std::size_t count) {
+    const context ctx({.queue = shared.queue(), .tuning = tuning});
     const Spy spy;
     CHECK(sorts_right(ctx, count));
     return std::pair(spy.count("clEnqueueNativeKernel"), std::min(spy.count("clGetEventInfo"), 1));
   };
-  const context& ctx = shared_context();
-  const bool is_pocl = std::string_view(ctx.device().platform) == "Portable Computing Language";
-  const int wanted = is_pocl && works_in_host_memory(ctx) && ctx.device().compute_units > 1 ? 1 : 0;
-  CHECK(extra_calls(ctx, 200'000) == std::pair(wanted, 0));
-  CHECK(extra_calls(ctx, 1000) == std::pair(0, wanted));
-  const context plain({.queue = ctx.queue(), .tuning = "spread_threads=0,watch_short_sorts=0"});
-  CHECK(extra_calls(plain, 200'000) == std::pair(0, 0));
-  CHECK(extra_calls(plain, 1000) == std::pair(0, 0));
+  const auto device = shared.device();
+  const bool is_pocl = std::string_view(device.platform) == "Portable Computing Language";
+  const int wanted = is_pocl && works_in_host_memory(shared) && device.compute_units > 1 ? 1 : 0;
+  CHECK(extra_calls("", 200'000) == std::pair(wanted, 0));
+  CHECK(extra_calls("", 1000) == std::pair(0, wanted));
+  CHECK(extra_calls("spread_threads=0", 200'000) == std::pair(0, 0));
+  CHECK(extra_calls("watch_short_sorts=0", 1000) == std::pair(0, 0));
 }
 
 TEST_CASE("on a CPU a repeated host sort copies nothing and takes no page faults") {
