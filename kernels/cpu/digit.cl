@@ -25,12 +25,24 @@ INLINE Words plain_digits(const Digit* digit, Keys keys) {
   return scaled(inside - (Key)digit->low, digit->slopes[0], digit->bits);
 }
 
-INLINE Keys first_keys(const Digit* digit, Words pieces) {
-  const Words low = look_up(digit->low_halves, pieces);
+// Of the tree's level of `width` nodes.
+INLINE Flags reach_nodes(const Digit* digit, uint width, Words nodes, Keys keys) {
+  const Flags low = CONVERT(Words, keys) >= look_up(digit->low_halves + width, width, nodes);
 #if KEY_BITS == 32
   return low;
 #else
-  const Words high = look_up(digit->high_halves, pieces);
+  const Words high = CONVERT(Words, keys >> 32);
+  const Words bound = look_up(digit->high_halves + width, width, nodes);
+  return (high > bound) | ((high == bound) & low);
+#endif
+}
+
+INLINE Keys first_keys(const Digit* digit, Words pieces) {
+  const Words low = look_up(digit->low_halves + PIECES, PIECES, pieces);
+#if KEY_BITS == 32
+  return low;
+#else
+  const Words high = look_up(digit->high_halves + PIECES, PIECES, pieces);
   Keys keys;
   keys.lo = JOIN(as_ulong, HALF_LANES)(ZIP_LOW(Words, low, high));
   keys.hi = JOIN(as_ulong, HALF_LANES)(ZIP_HIGH(Words, low, high));
@@ -38,19 +50,35 @@ INLINE Keys first_keys(const Digit* digit, Words pieces) {
 #endif
 }
 
-INLINE Words piecewise_digits(const Digit* digit, Keys keys) {
-  Words pieces = 0;
+// Each step of a search waits for the last, so the searches of several vectors take turns.
+#define BUNCH 2
+#define FOR_BUNCH(j) _Pragma("unroll") for (uint j = 0; j < BUNCH; ++j)
+
+INLINE void piecewise_digits(const Digit* digit, const Keys* keys, Words* digits) {
+  Words pieces[BUNCH] = {0};
 #pragma unroll
-  for (uint step = PIECES / 2; step > 0; step /= 2) {
-    pieces = CONVERT(Flags, keys >= first_keys(digit, pieces + step)) ? pieces + step : pieces;
+  for (uint level = 0; level < PIECE_BITS; ++level) {
+    const uint below = PIECE_BITS - level;
+    FOR_BUNCH(j) {
+      const Flags goes_right = reach_nodes(digit, 1 << level, pieces[j] >> below, keys[j]);
+      pieces[j] = goes_right ? pieces[j] + (1 << below) / 2 : pieces[j];
+    }
   }
   const uint bits = digit->bits - PIECE_BITS;
-  return pieces << bits |
-         scaled(keys - first_keys(digit, pieces), look_up(digit->slopes, pieces), bits);
+  FOR_BUNCH(j) {
+    const Keys offsets = keys[j] - first_keys(digit, pieces[j]);
+    digits[j] =
+        pieces[j] << bits | scaled(offsets, look_up(digit->slopes, PIECES, pieces[j]), bits);
+  }
 }
 
-INLINE Words digits_of(const Digit* digit, Keys keys) {
-  return digit->is_plain ? plain_digits(digit, keys) : piecewise_digits(digit, keys);
+// Of a bunch of vectors.
+INLINE void digits_of(const Digit* digit, const Keys* keys, Words* digits) {
+  if (digit->is_plain) {
+    FOR_BUNCH(j) digits[j] = plain_digits(digit, keys[j]);
+  } else {
+    piecewise_digits(digit, keys, digits);
+  }
 }
 
 // Whether the digit alone shows that all keys in the bucket are equal.
@@ -94,6 +122,11 @@ INLINE void draw_plain(Digit* digit, local const Key* sorted, uint count, uint b
   digit->slopes[0] = ((ulong)(slope >> DROP_BITS) * buckets >> digit->bits) << DROP_BITS | drop;
 }
 
+INLINE void set_node(Digit* digit, uint node, Key key) {
+  digit->low_halves[node] = key;
+  digit->high_halves[node] = (ulong)key >> 32;
+}
+
 // The outer pieces hold the keys below and above the sample. Where quantiles tie, each piece starts
 // one key after the last, which leaves the frequent key alone.
 INLINE void draw_pieces(Digit* digit, local const Key* sorted, uint count) {
@@ -103,27 +136,32 @@ INLINE void draw_pieces(Digit* digit, local const Key* sorted, uint count) {
                                             : add_sat(sorted[count - 1], (Key)1);
     const Key next = max(quantile, add_sat(first, (Key)1));
     const Key last = piece == PIECES - 1 || first == KEY_MAX ? KEY_MAX : next - 1;
-    digit->low_halves[piece] = first;
-    digit->high_halves[piece] = (ulong)first >> 32;
+    set_node(digit, PIECES + piece, first);
+    // It also parts the two subtrees that meet before this leaf.
+    if (piece) set_node(digit, (PIECES + piece) >> (first_bit(piece) + 1), first);
     digit->slopes[piece] = slope_for(last - first);
     first = next;
   }
 }
 
-// The network takes a whole merge more for a bucket just above a power of two, so buckets are made
-// to fall just short of one.
-INLINE uint bucket_count(const Worker* worker, Index size) {
-  const uint target = worker->plan.bucket_size - worker->plan.bucket_size / 16;
+// Small buckets are quick to finish, but few are quick to fill: the root of the size is a fair
+// mean. Tiles write a bucket side by side, and contend for the cache lines where they meet.
+INLINE uint bucket_count(const Worker* worker, Index size, uint tiles) {
+  const ulong root = 1ul << bit_width(size) / 2, for_tiles = 128ul << bit_width(tiles);
+  const uint power =
+      min(max(max(2 * root, for_tiles), (ulong)LEAST_BUCKET), (ulong)worker->plan.bucket_size);
+  // The network takes a whole merge more for a bucket just above a power of two.
+  const uint target = power - power / 16;
   return clamp(size / target + 1, (Index)PIECES, (Index)1 << worker->plan.most_digit_bits);
 }
 
 // The input has more than LANES items. If they are not all equal, the digit parts some of them.
-INLINE Digit sampled_digit(const Worker* worker, Input input) {
+INLINE Digit sampled_digit(const Worker* worker, Input input, uint tiles) {
   const uint wanted = clamp(input.size / 4096, (Index)128, (Index)RANK_ROOM);
   const uint count = min((Index)wanted, input.size);
   draw_sample(worker, input, count);
   local const Key* sorted = LOCAL(sample.sorted);
-  const uint buckets = bucket_count(worker, input.size);
+  const uint buckets = bucket_count(worker, input.size, tiles);
   Digit digit = {bit_width(buckets - 1), is_even(sorted, count)};
   if (digit.is_plain) {
     draw_plain(&digit, sorted, count, buckets);

@@ -9,7 +9,7 @@ typedef struct Waiting Waiting;
 // A whole pass by one worker. Returns the number of new buckets, whose ends are in `bounds`.
 INLINE uint split_alone(const Worker* worker, Bucket* bucket) {
   const Input input = open_bucket(worker, *bucket);
-  const Digit digit = sampled_digit(worker, input);
+  const Digit digit = sampled_digit(worker, input, 1);
   if (count_tile(worker, input, input.size, &digit) & RISING) {
     bucket->is_sorted = true;
     return 0;
@@ -21,8 +21,8 @@ INLINE uint split_alone(const Worker* worker, Bucket* bucket) {
     bounds[i] = position;
     position += count;
   }
-  shuffle_tile(worker, input, &digit, *bucket);
   bucket->place = place_after(worker, bucket->place);
+  shuffle_tile(worker, input, &digit, bucket->place, input.size >= worker->plan.least_streamed);
   return 1 << digit.bits;
 }
 

@@ -111,16 +111,17 @@ INLINE void gather(const Worker* worker, Arrays out, uint size, uint position_ma
   // Volatile, or Clang loads the words as a vector and takes it apart again.
   local const volatile uint* words = LOCAL(cache.words);
   local Entry* gathered = LOCAL(cache.gathered);
-  size_t first = 0;
-  PLAIN_LOOP for (; PAYLOAD_BITS > 0 && first + CHUNK / 2 <= size; first += CHUNK / 2) {
-#pragma unroll 8
-    for (size_t i = 0; i < CHUNK / 2; ++i) gathered[i] = entries[words[first + i] & position_mask];
-    PLAIN_LOOP for (size_t i = 0; i < CHUNK / 2; i += LANES) {
-      write_entries(out, first + i, load_entries(gathered + i));
-    }
-  }
+  if (!PAYLOAD_BITS) {
 #pragma unroll 4
-  for (size_t i = first; i < size; ++i) write_entry(out, i, entries + (words[i] & position_mask));
+    for (size_t i = 0; i < size; ++i) write_entry(out, i, entries + (words[i] & position_mask));
+    return;
+  }
+  PLAIN_LOOP for (size_t first = 0, length; first < size; first += length) {
+    length = size - first <= CHUNK ? size - first : CHUNK / 2;
+#pragma unroll 8
+    for (size_t i = 0; i < length; ++i) gathered[i] = entries[words[first + i] & position_mask];
+    FOR_EACH_VECTOR(i, length) write_entries(out, first + i, load_entries(gathered + i));
+  }
 }
 
 // Makes each word its key's offset from `low`, less `drop` bits, above its position.

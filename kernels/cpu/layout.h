@@ -13,15 +13,17 @@ enum {
   PIECE_BITS = 5,
   PIECES = 1 << PIECE_BITS,
   MOST_DIGIT_BITS = 12,
-  MOST_RANKED = 64  // items in a segment that is sorted by rank
+  LEAST_BUCKET = 1024,  // items that a digit aims at, unless bucket_size is less
+  MOST_RANKED = 64      // items in a segment that is sorted by rank
 };
 
 // A monotone map from keys to buckets; see digit.cl.
 struct Digit {
   u32 bits;
   u32 is_plain;
-  u64 low, high;                                // of a plain digit's one piece
-  u32 low_halves[PIECES], high_halves[PIECES];  // of each piece's first key
+  u64 low, high;  // of a plain digit's one piece
+  // A search tree of keys, with its root at 1. Its leaves are the pieces' first keys.
+  u32 low_halves[2 * PIECES], high_halves[2 * PIECES];
   u32 slopes[PIECES];
 };
 
@@ -69,7 +71,7 @@ struct Constants {
   struct SortConstants sort;
   struct Regions regions;
   u64 least_shared;    // items; smaller buckets are left to one worker
-  u64 least_streamed;  // items; smaller buckets are expected to stay in cache
+  u64 least_streamed;  // items; a worker's smaller buckets are expected to stay in its cache
   u32 level, level_count;
   u32 most_shared, most_large, tiles_per_level;
   u32 most_digit_bits, bucket_size;

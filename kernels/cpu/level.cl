@@ -42,8 +42,8 @@ KERNEL sample(KERNEL_PARAMETERS) {
   uint tile_count = 0;
   PLAIN_LOOP for (uint i = 0; i < shared_count; ++i) {
     const Bucket bucket = shared[i].bucket;
-    shared[i].digit = sampled_digit(worker, open_bucket(worker, bucket));
     const uint tiles = (bucket.size * constants.tiles_per_level - 1) / total + 1;
+    shared[i].digit = sampled_digit(worker, open_bucket(worker, bucket), tiles);
     shared[i].first_tile = tile_count;
     shared[i].tile_count = tiles;
     PLAIN_LOOP for (uint t = 0; t < tiles; ++t) {
@@ -158,7 +158,8 @@ KERNEL shuffle_tiles(KERNEL_PARAMETERS) {
         const Indices positions = LOAD(global, Indices, counts_of(worker, t) + i);
         STORE(local, Indices, workspace.bounds + i, positions);
       }
-      shuffle_tile(worker, input, &digit, bucket);
+      // The cores that read the buckets may share no cache with this one.
+      shuffle_tile(worker, input, &digit, place_after(worker, bucket.place), true);
     }
   }
 }

@@ -7,6 +7,29 @@
 // The last chunk takes what would be left over, so that every chunk is longer than a vector.
 INLINE uint chunk_length(size_t left) { return left <= CHUNK + LANES ? left : CHUNK; }
 
+// Leaves a chunk's digits in pass.digits and, if they are to move, its entries in pass.chunk.
+INLINE void read_chunk(const Worker* worker, Input input, size_t first, size_t length,
+                       const Digit* digit, bool will_move) {
+  PLAIN_LOOP for (size_t i = 0; i < length; i += BUNCH * LANES) {
+    size_t at[BUNCH];
+    Keys keys[BUNCH];
+    FOR_BUNCH(j) {
+      at[j] = min(i + j * LANES, length - LANES);
+      const Entries some = entries_at(input, first + at[j]);
+      keys[j] = keys_of(some.items, worker->sort.map);
+      if (will_move) {
+        prefetch_items(input.arrays, first + i + j * LANES + AHEAD);
+        store_entries(LOCAL(pass.chunk) + at[j], some);
+      } else {
+        prefetch_keys(input, first + i + j * LANES);
+      }
+    }
+    Words digits[BUNCH];
+    digits_of(digit, keys, digits);
+    FOR_BUNCH(j) STORE(local, Words, LOCAL(pass.digits) + at[j], digits[j]);
+  }
+}
+
 // In nearly sorted keys, and around a frequent key, one digit fills much of a chunk. Taken one by
 // one its items would each wait for the last, so they are taken together.
 INLINE bool is_common(local const uint* digits, uint digit) {
@@ -57,18 +80,16 @@ INLINE uint count_tile(const Worker* worker, Input input, Index size, const Digi
     }
     if (order) {
       // Ordered keys share a digit if their ends do.
-      Keys ends = key_at(worker, input, first);
-      ends.s1 = key_at(worker, input, first + length - 1);
-      const Words both = digits_of(digit, ends);
-      if (both.s0 == both.s1) {
-        counts[both.s0] += length;
+      Keys ends[BUNCH] = {(Keys)(key_at(worker, input, first))};
+      ends->s1 = key_at(worker, input, first + length - 1);
+      Words both[BUNCH];
+      digits_of(digit, ends, both);
+      if (both->s0 == both->s1) {
+        counts[both->s0] += length;
         continue;
       }
     }
-    FOR_EACH_VECTOR(i, length) {
-      prefetch_keys(input, first + i);
-      STORE(local, Words, digits + i, digits_of(digit, keys_at(worker, input, first + i)));
-    }
+    read_chunk(worker, input, first, length, digit, false);
     size_t others = length;
     if (find_common(digits, length, &common)) {
       others = drop_common(digits, common);
@@ -171,23 +192,18 @@ INLINE uint line_size(const Worker* worker, Index tile_size, uint digit_bits) {
 }
 
 // Moves each item to its bucket's position in `bounds`, which ends up past the bucket's last.
-INLINE void shuffle_tile(const Worker* worker, Input input, const Digit* digit, Bucket whole) {
-  const Arrays out = arrays_in(worker, place_after(worker, whole.place), 0);
+INLINE void shuffle_tile(const Worker* worker, Input input, const Digit* digit, uint place,
+                         bool stream) {
+  const Arrays out = arrays_in(worker, place, 0);
   const Lines lines = {LOCAL(pass.lines), worker->workspace->bounds,
                        line_size(worker, input.size, digit->bits), out,
-                       can_stream_to(out) && whole.size >= worker->plan.least_streamed};
+                       stream && can_stream_to(out)};
   const uint buckets = 1 << digit->bits, last_slot = lines.size - 1;
   PLAIN_LOOP for (uint i = 0; i < buckets; ++i) LOCAL(pass.slots)[i] = first_slot(lines, i);
   uint common = 0;
   PLAIN_LOOP for (size_t first = 0, length; first < input.size; first += length) {
     length = chunk_length(input.size - first);
-    FOR_EACH_VECTOR(i, length) {
-      prefetch_items(input.arrays, first + i + AHEAD);
-      const Entries some = entries_at(input, first + i);
-      store_entries(LOCAL(pass.chunk) + i, some);
-      const Words digits = digits_of(digit, keys_of(some.items, worker->sort.map));
-      STORE(local, Words, LOCAL(pass.digits) + i, digits);
-    }
+    read_chunk(worker, input, first, length, digit, true);
     const bool has_common = find_common(LOCAL(pass.digits), length, &common);
     fill_lines(worker, lines, has_common ? write_common(worker, lines, common) : length);
   }

@@ -121,27 +121,32 @@ INLINE Words other_than(Words lesser, Words a, Words b) {
 #endif
 }
 
-// Each lane's entry in a table of PIECES.
-INLINE Words look_up(const uint* table, Words at) {
+// Each lane's entry among the LANES from `table`. Higher bits of `at` are ignored.
+INLINE Words pick(const uint* table, Words at) {
 #if HAS_AVX512
-  return as_uint16(__builtin_ia32_vpermi2vard512(LOAD(private, int16, table), as_int16(at),
-                                                 LOAD(private, int16, table + 16)));
+  return as_uint16(__builtin_ia32_permvarsi512(LOAD(private, int16, table), as_int16(at)));
 #elif HAS_AVX2
-  int8 found[4];
-#pragma unroll
-  for (uint i = 0; i < 4; ++i) {
-    found[i] = __builtin_ia32_permvarsi256(LOAD(private, int8, table + 8 * i), as_int8(at));
-  }
-  const int8 odd = as_int8(at << 28), late = as_int8(at << 27);
-  return as_uint8(late ? (odd ? found[3] : found[2]) : (odd ? found[1] : found[0]));
+  return as_uint8(__builtin_ia32_permvarsi256(LOAD(private, int8, table), as_int8(at)));
 #else
-  Words found = 0;
+  return PICK(LOAD(private, Words, table), at);
+#endif
+}
+
+// Each lane's entry among `size`, at most PIECES. A shorter table needs room for LANES.
+INLINE Words look_up(const uint* table, uint size, Words at) {
+  if (size == 1) return table[0];
+#if HAS_AVX512
+  if (size > LANES) {
+    return as_uint16(__builtin_ia32_vpermi2vard512(LOAD(private, int16, table), as_int16(at),
+                                                   LOAD(private, int16, table + LANES)));
+  }
+#endif
+  Words found = pick(table, at);
 #pragma unroll
-  for (uint first = 0; first < PIECES; first += LANES) {
-    found = at >= first ? PICK(LOAD(private, Words, table + first), at) : found;
+  for (int first = LANES; first < PIECES; first += LANES) {
+    if (first < size) found = JOIN(as_, Flags)(at) >= first ? pick(table + first, at) : found;
   }
   return found;
-#endif
 }
 
 // Defines a function that copies those of LANES things whose bit is set, and returns their number.

@@ -53,10 +53,7 @@ class CpuRadixPlanner {
     share_work();
     size_buckets();
     lay_out_scratch();
-    // What a level writes is read by other cores, which on AMD's processors may share no cache.
-    stream_from(target_.device.has_intel_cores ? 4096 * kib : 0);
     for (; constants_.level < constants_.level_count; ++constants_.level) add_level();
-    stream_from(4096 * kib);
     add("cpu/finish.cl", "finish",
         constants_.level_count > 0 ? workers_ : std::min(workers_, sort_.max_segments),
         fmt::format("buckets of up to {} items in cache", fmt::group_digits(constants_.capacity)));
@@ -81,6 +78,10 @@ class CpuRadixPlanner {
     return constants_.tiles_per_level + constants_.most_shared;
   }
 
+  [[nodiscard]] u64 least_bucket() const {
+    return std::min<u64>(constants_.bucket_size, cpu::LEAST_BUCKET);
+  }
+
   [[nodiscard]] u64 counts_size() const {
     return (most_tiles() << constants_.most_digit_bits) * sort_.layout.index_bits / 8;
   }
@@ -91,15 +92,11 @@ class CpuRadixPlanner {
     constants_.capacity = tuned("cpu.capacity", whole ? 64 * kib : 24 * kib, 2 * cpu::MOST_LANES,
                                 std::min(rooms_.words, 64 * kib - (whole ? 0 : 1)));
     constants_.rank_limit = tuned("cpu.rank_limit", 32, cpu::MOST_LANES, cpu::MOST_RANKED);
-    // Small buckets are quick to finish, but few are quick to fill: the root of the count is a fair
-    // mean. Tiles write a bucket side by side, and contend for the cache lines where they meet.
-    const u64 root = u64{1} << std::bit_width(sort_.max_count) / 2;
-    const u64 bucket_size =
-        std::max(std::clamp(2 * root, kib, 4 * kib),
-                 std::min(256 * std::bit_floor<u64>(constants_.tiles_per_level), 8 * kib));
+    // The most that bucket_count in kernels/cpu/digit.cl aims at. Many tiles need larger buckets.
+    const u64 bucket_size = constants_.tiles_per_level < 32 ? 4 * kib : 8 * kib;
     constants_.bucket_size = tuned("cpu.bucket_size", bucket_size, 1, constants_.capacity / 2);
     const auto needed_bits =
-        static_cast<u64>(std::bit_width(sort_.longest_segment() / constants_.bucket_size)) + 1;
+        static_cast<u64>(std::bit_width(sort_.longest_segment() / least_bucket())) + 1;
     const auto fitting_bits = static_cast<u64>(std::countr_zero(rooms_.buckets));
     constants_.most_digit_bits = tuned("cpu.digit_bits", 11, cpu::PIECE_BITS,
                                        std::clamp<u64>(needed_bits, cpu::PIECE_BITS, fitting_bits));
@@ -110,11 +107,8 @@ class CpuRadixPlanner {
     const u64 line_items = target_.device.has_intel_cores ? 32 : 128;
     constants_.longest_line =
         std::bit_floor(tuned("cpu.line_items", line_items, cpu::MOST_LANES, 1024));
-  }
-
-  // The steps that follow write buckets of so many bytes past the cache.
-  void stream_from(u64 bytes) {
-    constants_.least_streamed = tuned("cpu.least_streamed", bytes / item_bytes(), 1, UINT32_MAX);
+    constants_.least_streamed =
+        tuned("cpu.least_streamed", 4096 * kib / item_bytes(), 1, UINT32_MAX);
   }
 
   void share_work() {
@@ -148,8 +142,10 @@ class CpuRadixPlanner {
     if (constants_.level_count > 0) {
       const u64 shared = constants_.most_shared;
       const u64 buckets = u64{1} << constants_.most_digit_bits;
+      // A digit aims a little below the size, and its number of buckets is rounded up to a power of
+      // two.
       const u64 new_buckets =
-          std::min(shared * buckets, 2 * count / constants_.bucket_size + shared * cpu::PIECES);
+          std::min(shared * buckets, 3 * count / least_bucket() + shared * cpu::PIECES);
       scratch.take(sizeof(cpu::Progress));
       regions.shared = scratch.take(shared * sizeof(cpu::Shared));
       regions.next_shared = scratch.take(shared * sizeof(cpu::Shared));
