@@ -11,14 +11,28 @@
 #define GATHER_PARAMETERS                                                              \
   EXTENT_PARAMETERS, BUFFER(order), BUFFER(indices), BUFFER(inverse), BUFFER(scratch), \
       FOR_ALL_ARRAYS(ARRAY_PARAMETERS) struct GatherConstants constants
+
+// One array's arguments. Adding the offsets only after the choice keeps a compiler from holding all
+// the arrays' addresses in registers.
+typedef struct {
+  global uchar *source_buffer, *destination_buffer;
+  ulong source_offset, destination_offset;
+  struct GatheredArray plan;
+} Array;
+
 // A table of the arguments would cost each work-item more memory traffic than its items do.
-#define ARRAY_CASE(n)                                                   \
-  case n:                                                               \
-    move = (Move){OPEN(uchar, source##n), OPEN(uchar, destination##n)}; \
+#define ARRAY_CASE(n)                                                                \
+  case n:                                                                            \
+    array = (Array){source##n##_buffer, destination##n##_buffer, source##n##_offset, \
+                    destination##n##_offset, constants.arrays[n]};                   \
     break;
-#define DEFINE_MOVE(array) \
-  Move move = {0, 0};      \
-  switch (array) { FOR_ALL_ARRAYS(ARRAY_CASE) }
+#define DEFINE_ARRAY(number) \
+  Array array = {0};         \
+  switch (number) { FOR_ALL_ARRAYS(ARRAY_CASE) }
+
+INLINE Move move_of(Array array) {
+  return (Move){OPEN(uchar, array.source), OPEN(uchar, array.destination)};
+}
 
 // Above so many items no array stays in a cache, and it is the order that is worth keeping there.
 #define CACHED_ITEMS (1 << 23)
@@ -72,12 +86,12 @@ KERNEL gather(GATHER_PARAMETERS) {
       write_inverse(order, task.tile, OPEN(uchar, inverse), constants.inverse_size);
       continue;
     }
-    const struct GatheredArray array = constants.arrays[task.array];
-    DEFINE_MOVE(task.array);
+    DEFINE_ARRAY(task.array);
+    Move move = move_of(array);
     const bool in_place = move.from == move.to;
-    if (in_place ? !array.is_staged : constants.only_in_place) continue;
-    if (in_place) move.to = OPEN(uchar, scratch) + array.staging;
-    gather_items(move, array.item_size, order, task.tile);
+    if (in_place ? !array.plan.is_staged : constants.only_in_place) continue;
+    if (in_place) move.to = OPEN(uchar, scratch) + array.plan.staging;
+    gather_items(move, array.plan.item_size, order, task.tile);
   }
 }
 
@@ -87,12 +101,12 @@ KERNEL copy_back(GATHER_PARAMETERS) {
   for (ulong number = get_group_id(0);; number += get_num_groups(0)) {
     const Task task = task_at(number, extent, constants.tile_size, constants.array_count);
     if (!task.tile.size) return;
-    const struct GatheredArray array = constants.arrays[task.array];
-    DEFINE_MOVE(task.array);
+    DEFINE_ARRAY(task.array);
+    Move move = move_of(array);
     if (move.from != move.to) continue;
     // The tile moves as one large item.
-    const ulong begin = (ulong)task.tile.begin * array.item_size;
-    gather_items((Move){OPEN(uchar, scratch) + array.staging + begin, move.to + begin},
-                 task.tile.size * array.item_size, (Order){0, 0, 0}, (Span){0, 1});
+    const ulong begin = (ulong)task.tile.begin * array.plan.item_size;
+    gather_items((Move){OPEN(uchar, scratch) + array.plan.staging + begin, move.to + begin},
+                 task.tile.size * array.plan.item_size, (Order){0, 0, 0}, (Span){0, 1});
   }
 }

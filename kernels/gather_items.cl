@@ -55,8 +55,6 @@ INLINE void gather_alone(Move move, uint size, Order order, Span tile) {
 
 // ---- A group: neighbours move neighbouring units, each with several loads in flight.
 
-#define LOADS_IN_FLIGHT 4
-
 // A work-item's place among a tile's units. Stepping it spares a division for each.
 typedef struct {
   uint item, unit;
@@ -71,23 +69,27 @@ INLINE Cursor advanced(Cursor at, Cursor step, uint per_item) {
   return (Cursor){at.item + step.item + carry, at.unit + step.unit - (carry ? per_item : 0)};
 }
 
-#define DEFINE_GATHER_OF(Unit)                                                                 \
-  INLINE void gather_##Unit(Move move, uint size, Order order, Span tile) {                    \
-    const uint per_item = size / sizeof(Unit), count = tile.size * per_item;                   \
-    global const Unit* from = (global const Unit*)move.from;                                   \
-    global Unit* to = (global Unit*)move.to + (ulong)tile.begin * per_item;                    \
-    const Cursor step = cursor_at(GROUP_SIZE, per_item);                                       \
-    Cursor at = cursor_at(LOCAL_ID, per_item);                                                 \
-    for (uint first = LOCAL_ID; first < count; first += LOADS_IN_FLIGHT * GROUP_SIZE) {        \
-      Unit units[LOADS_IN_FLIGHT];                                                             \
-      for (uint i = 0; i < LOADS_IN_FLIGHT; ++i, at = advanced(at, step, per_item)) {          \
-        const Index origin = origin_of(order, tile.begin + min(at.item, (uint)tile.size - 1)); \
-        units[i] = from[(ulong)origin * per_item + at.unit];                                   \
-      }                                                                                        \
-      for (uint i = 0; i < LOADS_IN_FLIGHT; ++i) {                                             \
-        if (first + i * GROUP_SIZE < count) to[first + i * GROUP_SIZE] = units[i];             \
-      }                                                                                        \
-    }                                                                                          \
+#define MOST_LOADS 8  // in flight
+#define EACH_LOAD(i, loads) _Pragma("unroll") for (uint i = 0; i < MOST_LOADS; ++i) if (i < (loads))
+
+#define DEFINE_GATHER_OF(Unit)                                                                    \
+  INLINE void gather_##Unit(Move move, uint size, uint loads, Order order, Span tile) {           \
+    const uint per_item = size / sizeof(Unit), count = tile.size * per_item;                      \
+    global const Unit* from = (global const Unit*)move.from;                                      \
+    global Unit* to = (global Unit*)move.to + (ulong)tile.begin * per_item;                       \
+    const Cursor step = cursor_at(GROUP_SIZE, per_item);                                          \
+    Cursor at = cursor_at(LOCAL_ID, per_item);                                                    \
+    _Pragma("unroll 1") for (uint first = LOCAL_ID; first < count; first += loads * GROUP_SIZE) { \
+      Unit units[MOST_LOADS];                                                                     \
+      EACH_LOAD(i, loads) {                                                                       \
+        const Index origin = origin_of(order, tile.begin + min(at.item, (uint)tile.size - 1));    \
+        units[i] = from[(ulong)origin * per_item + at.unit];                                      \
+        at = advanced(at, step, per_item);                                                        \
+      }                                                                                           \
+      EACH_LOAD(i, loads) {                                                                       \
+        if (first + i * GROUP_SIZE < count) (to + first)[i * GROUP_SIZE] = units[i];              \
+      }                                                                                           \
+    }                                                                                             \
   }
 
 DEFINE_GATHER_OF(uint4)
@@ -98,11 +100,15 @@ DEFINE_GATHER_OF(uchar)
 
 INLINE void gather_together(Move move, uint size, Order order, Span tile) {
   const uint alignment = (size_t)move.from | (size_t)move.to | size;
-  if (alignment % 16 == 0) return gather_uint4(move, size, order, tile);
-  if (alignment % 8 == 0) return gather_ulong(move, size, order, tile);
-  if (alignment % 4 == 0) return gather_uint(move, size, order, tile);
-  if (alignment % 2 == 0) return gather_ushort(move, size, order, tile);
-  gather_uchar(move, size, order, tile);
+  // Items of one unit need no cursor, which leaves registers for more loads.
+  if (size == 4 && alignment % 4 == 0) return gather_uint(move, 4, 8, order, tile);
+  if (size == 8 && alignment % 8 == 0) return gather_ulong(move, 8, 8, order, tile);
+  if (size == 16 && alignment % 16 == 0) return gather_uint4(move, 16, 4, order, tile);
+  if (alignment % 16 == 0) return gather_uint4(move, size, 4, order, tile);
+  if (alignment % 8 == 0) return gather_ulong(move, size, 4, order, tile);
+  if (alignment % 4 == 0) return gather_uint(move, size, 4, order, tile);
+  if (alignment % 2 == 0) return gather_ushort(move, size, 4, order, tile);
+  gather_uchar(move, size, 4, order, tile);
 }
 
 INLINE void gather_items(Move move, uint size, Order order, Span tile) {
