@@ -20,6 +20,9 @@ struct BitonicConstants {
   u32 first, last;                                       // among the sort's steps
 };
 
+// A tally also keeps a total for each block of this many keys.
+enum { TALLY_BLOCK = 256 };
+
 // So many fit in the 1,024 bytes of arguments that every device takes.
 enum { MAX_FIELDS = 24, MAX_FIELD_ARRAYS = 8, MAX_GATHERED_ARRAYS = 16 };
 

@@ -116,6 +116,10 @@ TEST_CASE("16-bit keys in 32-bit words cost two digits at most") {
   }
 }
 
+TEST_CASE("a GPU tallies many bare 16-bit keys") {
+  CHECK(launches_of(make_plan(sort_of(1 << 24, 2), large_gpu), "tally") == 1);
+}
+
 TEST_CASE("many bare bytes are tallied, unless they have a payload or an algorithm is forced") {
   for (const Target& target : targets) {
     Request bare = sort_of(1 << 24, 1);

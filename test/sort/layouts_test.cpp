@@ -128,17 +128,20 @@ TEST_SUITE("narrow") {
   }
 
   TEST_CASE("bare keys of few values are tallied in any order and up to a count on the device") {
+    // As on a GPU, 16-bit keys are counted in slices.
+    const std::string sliced = "tally.least_count=0,local_memory=200000";
     for (const type narrow : {int8, uint16, float16, bfloat16}) {
-      // Too little local memory for 16-bit keys leaves them to radix, which other cases test.
+      // The CPU shape on a GPU leaves them to radix, which other cases test.
       Scenario scenario{.request = {.key = narrow, .max_count = 600'011}, .home = Home::device};
-      if (explain(context_with(), scenario.request).find("tally") == std::string::npos) continue;
+      if (explain(context_with(sliced), scenario.request).find("tally") == std::string::npos)
+        continue;
       scenario.device_count_size = 4;
       for (const std::uint64_t count : {0U, 1U, 257U, 65'536U, 600'011U}) {
         scenario.count = count;
         scenario.distributions = {count % 2 == 0 ? "every" : "zipf"};
         scenario.request.descending = ++scenario.seed % 2 == 0;
         scenario.apart = scenario.seed % 3 == 0 ? 1 : 0;
-        check(scenario);
+        check(scenario, sliced);
       }
     }
   }
