@@ -103,11 +103,10 @@ class StageChooser {
     while (longest > limit && levels.size() + 1 < abi::LIST_COUNT) {
       GpuStage level = level_for(longest);
       if (levels.empty()) level.segments = std::min(level.segments, sort_.max_segments);
-      level.expected =
-          levels.empty() ? final_.expected : levels.back().part_size > stages_.final_limit;
+      level.expected = levels.empty() ? final_.expected : longest > headroom * stages_.final_limit;
       final_.segments += count_ / level.part_size + level.segments;
       levels.push_back(level);
-      longest = headroom * level.part_size;
+      longest = headroom * divide_up(longest, level.most_buckets);
       limit = final_.most_buckets * full_tile_;  // so rare a segment may fill its buckets
     }
   }
@@ -115,10 +114,12 @@ class StageChooser {
   [[nodiscard]] GpuStage level_for(u64 size) const {
     GpuStage level{
         .segments = count_ / stages_.final_limit, .samples_per_part = 32, .moving = tiles_.level()};
-    const u64 wanted = std::max(balanced_buckets(divide_up(size, final_.part_size)),
-                                divide_up(size, stages_.final_limit * 2 / 3));
+    const u64 ample_part = stages_.final_limit * 2 / 3;
+    const u64 wanted =
+        std::max(balanced_buckets(divide_up(size, final_.part_size)), divide_up(size, ample_part));
     level.most_buckets = std::min(wanted, most_buckets(level.moving, 4));
-    level.part_size = divide_up(size, level.most_buckets);
+    // A count below the plan's largest should need no more levels than if it were planned for.
+    level.part_size = std::min(divide_up(size, level.most_buckets), ample_part);
     level.sampling = sampling(level.most_buckets * level.samples_per_part);
     return level;
   }
