@@ -1,6 +1,6 @@
 // Chooses a segment's digit from a random sample, so that its buckets come out even on any keys and
 // the depth of the sort follows from the count alone. The choice never changes the result.
-#include "gpu/sort_tile.cl"
+#include "gpu/tile.cl"
 
 #define FEWEST_SAMPLES 256
 #define SAMPLES_PER_CELL 8
@@ -55,36 +55,47 @@ INLINE uint sample_size(const Radix* radix, const Segment* segment) {
                (uint)TILE);
 }
 
-INLINE void sample_digit(const Radix* radix, Segment* segment, local TileMemory* memory,
-                         local GroupMemory* group) {
-  Tile sample;
-  sample.size = sample_size(radix, segment);
-  sample.map = radix->sort.map;
+// Where a part holds only a few different keys, one more would overfill its tile. So each part gets
+// the same number of them.
+INLINE void cut_at_whole_keys(const Radix* radix, Segment* segment, Range range) {
+  const uint wanted = parts_wanted(radix, segment);
+  const Key keys = range.most - range.least;
+  if (keys < 2 * wanted || keys > 8 * wanted || segment->buckets_per_part == 1) return;
+  const uint per_part = 11 * (uint)keys / (10 * wanted), parts = (uint)keys / per_part + 1;
+  segment->buckets_per_part =
+      min(radix->plan.most_buckets, wanted * radix->plan.most_buckets_per_part) / parts;
+  segment->buckets = parts * segment->buckets_per_part;
+  segment->scale = segment->buckets_per_part * 1.00001f / per_part;  // rounds no key down
+}
+
+INLINE void sample_digit(const Radix* radix, Segment* segment, Tile* sample,
+                         local TileMemory* memory, local GroupMemory* group) {
+  sample->size = sample_size(radix, segment);
+  sample->map = radix->sort.map;
   global const Item* items = arrays_at(radix, segment->home).items + segment->begin;
   Item item[ITEMS];
   EACH(i, ITEMS) {
-    item[i] = items[sample_position(radix, segment, sample.size, min(striped(i), sample.size - 1))];
+    item[i] =
+        items[sample_position(radix, segment, sample->size, min(striped(i), sample->size - 1))];
   }
-  stage_items(&sample, item, memory, group);
+  stage_items(sample, item, memory, group);
 
-  const Range range = range_beyond(&sample);
+  const Range range = range_beyond(sample);
   segment->least = range.least;
   segment->scale = scale_for(range, segment->buckets);
-  IF_TOGETHER(!looks_even(&sample, memory, group)) {
-    segment->digit_kind = DIGIT_SAMPLED;
-    // Sampled buckets vary more. If parts cannot be halved, make them as small as can be.
-    const uint most_buckets = radix->plan.most_buckets;
-    if (segment->buckets_per_part == 1 && 2 * segment->buckets > most_buckets) {
-      segment->buckets = most_buckets;
-    }
-    sort_tile(&sample, memory, group);
+  if (looks_even(sample, memory, group)) return cut_at_whole_keys(radix, segment, range);
+  segment->digit_kind = DIGIT_SAMPLED;
+  // Sampled buckets vary more. If parts cannot be halved, make them as small as can be.
+  const uint most_buckets = radix->plan.most_buckets;
+  if (segment->buckets_per_part == 1 && 2 * segment->buckets > most_buckets) {
+    segment->buckets = most_buckets;
   }
 }
 
-// Fills in the segment's digit. A part has several buckets where there are enough, so that the
-// finish can halve one that turns out too large.
-INLINE void choose_digit(const Radix* radix, Segment* segment, local TileMemory* memory,
-                         local GroupMemory* group) {
+// Fills in the segment's digit, and leaves a sampled one's sample staged. A part has several
+// buckets where there are enough, so that the finish can halve one that turns out too large.
+INLINE void choose_digit(const Radix* radix, Segment* segment, Tile* sample,
+                         local TileMemory* memory, local GroupMemory* group) {
   const uint parts = parts_wanted(radix, segment);
   segment->stretches = divide_up(segment->size, radix->plan.stretch_size);
   segment->buckets = segment->buckets_per_part = 1;
@@ -92,41 +103,32 @@ INLINE void choose_digit(const Radix* radix, Segment* segment, local TileMemory*
     segment->buckets_per_part =
         min(radix->plan.most_buckets / parts, radix->plan.most_buckets_per_part);
     segment->buckets = parts * segment->buckets_per_part;
-    sample_digit(radix, segment, memory, group);
+    sample_digit(radix, segment, sample, memory, group);
   }
 }
 
-// A sampled digit leaves its sample in `memory`, sorted.
-INLINE Splitter quantile(const Radix* radix, const Segment* segment, uint bucket,
-                         local const TileMemory* memory) {
-  const uint samples = sample_size(radix, segment);
-  const uint number = origin_at(bucket * samples / segment->buckets, memory);
-  return (Splitter){key_of(memory->staged.items[number], radix->sort.map),
-                    sample_position(radix, segment, samples, number)};
+// In the sorted sample.
+INLINE uint splitter_rank(const Segment* segment, uint samples, uint bucket) {
+  return bucket * samples / segment->buckets;
 }
 
-// A key that spans several splitters gets the buckets between them to itself, and they need no
-// sort.
-INLINE Splitter splitter_of(const Radix* radix, const Segment* segment, uint bucket,
-                            local const TileMemory* memory) {
-  Splitter splitter = quantile(radix, segment, bucket, memory);
-  const bool as_before =
-      bucket > 1 && quantile(radix, segment, bucket - 1, memory).key == splitter.key;
-  const bool as_next = bucket + 1 < segment->buckets &&
-                       quantile(radix, segment, bucket + 1, memory).key == splitter.key;
-  if (as_before != as_next) splitter.position = as_next ? 0 : ULONG_MAX;
-  return splitter;
-}
-
-INLINE void store_splitters(const Radix* radix, const Segment* segment,
-                            local const TileMemory* memory) {
-  if (segment->digit_kind != DIGIT_SAMPLED) return;
-  for (uint bucket = me(); bucket < segment->buckets; bucket += GROUP_SIZE) {
-    splitters_of(radix, segment)[bucket] = splitter_of(radix, segment, bucket, memory);
-  }
+// Once the staged sample is sorted.
+INLINE Splitter splitter_of(const Radix* radix, const Segment* segment, const Tile* sample,
+                            uint bucket, local const TileMemory* memory) {
+  const uint number = origin_at(splitter_rank(segment, sample->size, bucket), memory);
+  return (Splitter){staged_key(sample, number, memory),
+                    sample_position(radix, segment, sample->size, number)};
 }
 
 INLINE uint parts_of(const Radix* radix, const Segment* segment) {
   const bool finished = radix->plan.list == FINAL_LIST && segment->digit_kind != DIGIT_NONE;
   return finished && segment->size ? segment->buckets / segment->buckets_per_part : 0;
+}
+
+// For one work-item, in a plan's first launch. The whole array has the pools to itself.
+INLINE void publish_whole(const Radix* radix, const Segment* segment) {
+  clear_lists(radix);
+  *REGION(Segment, radix, segments) = *segment;
+  *own_list(radix) = (struct List){
+      .segments = 1, .stretches = segment->stretches, .parts = parts_of(radix, segment)};
 }

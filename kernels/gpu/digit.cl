@@ -37,9 +37,24 @@ INLINE bool hold_one_key(const Radix* radix, const Segment* segment, uint first,
          splitters_of(radix, segment)[first].key == splitters_of(radix, segment)[end].key;
 }
 
+// A work-item needs the splitters of its own buckets, and one more on either side.
+#define NEAR_SPLITTERS (OWN_BUCKETS + 2)
+
+INLINE uint near_bucket(uint i, uint buckets) {
+  return min(sub_sat(own_bucket(i), 1u), buckets - 1);
+}
+
+// Where keys equal to near[1]'s start to pass it. A key that spans several splitters gets the
+// buckets between them to itself, and they need no sort.
+INLINE ulong ties_pass_from(const Splitter* near, uint bucket, uint buckets) {
+  const bool as_before = bucket > 1 && near[0].key == near[1].key;
+  const bool as_next = bucket + 1 < buckets && near[2].key == near[1].key;
+  return as_before == as_next ? near[1].position : as_next ? 0 : ULONG_MAX;
+}
+
 // Builds the tree for the stretch that starts at `position`. Keys equal to a splitter's pass it
 // only in stretches from its place on, so a frequent key spreads over many buckets in input order.
-INLINE void plant_tree(const Splitter* own, uint buckets, Index position, local SearchTree* tree) {
+INLINE void plant_tree(const Splitter* near, uint buckets, Index position, local SearchTree* tree) {
   const uint leaves = 1u << tree_depth(buckets);
   if (me() == 0) tree->last_bucket = buckets - 1;
   sync();
@@ -48,9 +63,10 @@ INLINE void plant_tree(const Splitter* own, uint buckets, Index position, local 
     if (bucket == 0) continue;
     Key threshold = KEY_MAX;
     if (bucket < buckets) {
-      const bool holds_ties_back = position < own[i].position;
-      threshold = add_sat((Key)own[i].key, (Key)holds_ties_back);
-      if (holds_ties_back && own[i].key == KEY_MAX) atomic_min(&tree->last_bucket, bucket - 1);
+      const Key key = near[i + 1].key;
+      const bool holds_ties_back = position < ties_pass_from(near + i, bucket, buckets);
+      threshold = add_sat(key, (Key)holds_ties_back);
+      if (holds_ties_back && key == KEY_MAX) atomic_min(&tree->last_bucket, bucket - 1);
     }
     tree->thresholds[(leaves + bucket) >> height] = threshold;
   }
@@ -60,9 +76,10 @@ INLINE void plant_tree(const Splitter* own, uint buckets, Index position, local 
 INLINE void load_tree(const Radix* radix, const Segment* segment, Index position,
                       local SearchTree* tree) {
   IF_TOGETHER(segment->digit_kind == DIGIT_SAMPLED) {
-    Splitter own[OWN_BUCKETS] = {{0}};
-    EACH_OWN_BUCKET(i, segment->buckets) own[i] = splitters_of(radix, segment)[own_bucket(i)];
-    plant_tree(own, segment->buckets, position, tree);
+    Splitter near[NEAR_SPLITTERS];
+    EACH(i, NEAR_SPLITTERS)
+    near[i] = splitters_of(radix, segment)[near_bucket(i, segment->buckets)];
+    plant_tree(near, segment->buckets, position, tree);
   }
 }
 

@@ -1,6 +1,7 @@
 // Collects each part of a partitioned segment from its tiles, sorts it in local memory, and stores
 // it in the destination.
 #include "gpu/merge.cl"
+#include "gpu/pieces.cl"
 #include "gpu/sort_tile.cl"
 
 INLINE void finish_window(const Radix* radix, const Segment* segment, Run run, uint from,
@@ -22,6 +23,11 @@ INLINE void finish_window(const Radix* radix, const Segment* segment, Run run, u
   sort_tile(&tile, memory, group);
   store_sorted(&tile, payload, radix->sort.destination, segment->begin + run.start + from, 0,
                memory);
+  IF_TOGETHER(from > 0) {
+    const Window window = {advance(radix->sort.destination, segment->begin + run.start), from,
+                           tile.size, tile.map};
+    merge_window(&window, memory);
+  }
 }
 
 kernel void finish(RADIX_PARAMETERS) {
@@ -47,7 +53,6 @@ kernel void finish(RADIX_PARAMETERS) {
         finish_window(&radix, &segment, run, from, map, &memory, &group);
       }
       const bool done = !halve && from + TILE >= run.size;
-      IF_TOGETHER(done && from > 0) merge_windows(&radix, &segment, run, map, &group);
       if (halve) run.end_bucket = (run.first_bucket + run.end_bucket) / 2;
       if (done) run = (Run){run.end_bucket, end_bucket, 0, 0};
       from = halve || done ? 0 : from + TILE;

@@ -1,5 +1,6 @@
 // One level of the radix sort: count, global_count and shuffle cut each long segment into buckets
 // by the digit that sample chose, and queue the buckets as shorter segments.
+#include "gpu/ordered.cl"
 #include "gpu/scatter.cl"
 
 // A group of global_count takes a strip of buckets, and cuts the stretches into slices.
@@ -36,6 +37,8 @@ kernel void count(RADIX_PARAMETERS) {
   local uint counts[BUCKETS];
   const Radix radix = OPEN_RADIX();
   const uint stretches = own_list(&radix)->stretches;
+  const bool watches_order = may_be_ordered(&radix);
+  uint slopes = 0;
   for (uint stretch = get_group_id(0); stretch < stretches; stretch += get_num_groups(0)) {
     const Segment segment = owner_of(&radix, REGION(uint, &radix, stretch_owners), stretch);
     const Index first = stretch_start(&radix, &segment, stretch);
@@ -53,6 +56,7 @@ kernel void count(RADIX_PARAMETERS) {
                 bucket);
       sync();
       EACH(i, ITEMS) atomic_inc(&counts[bucket[i]]);
+      if (watches_order) slopes |= slopes_in_tile(&radix.sort, start);
       sync();
     }
 
@@ -65,13 +69,14 @@ kernel void count(RADIX_PARAMETERS) {
       stretch_row(&radix, stretch)[own_bucket(i) + 1] = below;
     }
   }
+  IF_TOGETHER(watches_order) report_slopes(slopes, &own_list(&radix)->slopes, &group);
 }
 
 kernel void global_count(RADIX_PARAMETERS) {
   local Span shares[SLICES][COLUMNS];
   const Radix radix = OPEN_RADIX();
   const uint strips = divide_up(radix.plan.most_buckets, COLUMNS);
-  const uint jobs = own_list(&radix)->segments * strips;
+  const uint jobs = is_ordered(&radix) ? 0 : own_list(&radix)->segments * strips;
   const uint slice = me() / COLUMNS, column = me() % COLUMNS;
   for (uint job = get_group_id(0); job < jobs; job += get_num_groups(0)) {
     const Segment segment = REGION(Segment, &radix, segments)[job / strips];
@@ -138,7 +143,8 @@ kernel void shuffle_tiles(RADIX_PARAMETERS) {
   local ScatterMemory memory;
   const Radix radix = OPEN_RADIX();
   const uint tiles_per_stretch = radix.plan.stretch_size / TILE;
-  const uint tiles = own_list(&radix)->stretches * tiles_per_stretch;
+  if (is_ordered(&radix)) deliver_ordered(&radix);
+  const uint tiles = is_ordered(&radix) ? 0 : own_list(&radix)->stretches * tiles_per_stretch;
   for (uint tile = get_group_id(0); tile < tiles; tile += get_num_groups(0)) {
     const uint stretch = tile / tiles_per_stretch;
     const Segment segment = owner_of(&radix, REGION(uint, &radix, stretch_owners), stretch);

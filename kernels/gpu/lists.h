@@ -17,9 +17,13 @@ enum { TABLE_BLOCK = 16 };
 // A group of global_count takes this many buckets.
 enum { STRIP_BUCKETS = 4 };
 
+// A group of sample_whole ranks this many samples at a time, one less than a power of two.
+enum { RANKED_SAMPLES = 63 };
+
 // How much of each pool a list's segments have claimed. The lists lie at the start of scratch.
 struct List {
   u32 segments, stretches, parts, splitters, table_blocks;
+  u32 probed_slopes, slopes;  // what is seen of a whole array's order; see ordered.cl
 };
 
 // A stretch is what one group counts or partitions; a part is what one group finishes, or what

@@ -1,94 +1,93 @@
-// For the rare bucket that outgrows a tile: its windows are sorted one by one, and merged here. The
-// bucket's own pieces, no longer needed, are the room to merge into.
-#include "gpu/pieces.cl"
+// For the rare bucket that outgrows a tile: its windows are sorted one by one, and each is merged
+// into those before it, where they stand. The sample leaves no bucket more than a few tiles long.
+#include "gpu/tile.cl"
 
-// A work-item moves this many items at a time, so that their loads overlap.
-#define MERGE_BATCH 4
+// A work-item searches for this many items at a time, so that their loads overlap.
+#define MERGE_BATCH 8
 
-// Two sorted neighbours, [0, middle) and [middle, size).
+// A sorted window that follows `before` sorted items.
 typedef struct {
   Arrays arrays;
-  uint middle, size;
+  uint before, size;
   struct KeyMap map;
-} Pair;
+} Window;
 
-INLINE bool left_goes_first(const Pair* pair, uint left, uint right) {
-  return key_of(pair->arrays.items[left], pair->map) <=
-         key_of(pair->arrays.items[right], pair->map);
-}
+INLINE uint first_step(uint size) { return 1u << (31 - clz(size)); }
 
-// Replaces each place in the merged order by the place in the pair that its item has now.
-INLINE void find_sources(const Pair* pair, Index* place) {
-  const uint right_size = pair->size - pair->middle;
-  uint lefts[MERGE_BATCH];  // how many of the items before the place come from the left
-  EACH(i, MERGE_BATCH) lefts[i] = sub_sat((uint)place[i], right_size);
+// Each of the window's items goes behind all earlier items with no larger key.
+INLINE void count_passed(const Window* window, local uint* all_passed) {
+  global const Item* items = window->arrays.items;
 #pragma unroll 1
-  for (uint step = 1u << (31 - clz(right_size)); together(step > 0); step /= 2) {
+  for (uint first = 0; first + me() < window->size; first += MERGE_BATCH * GROUP_SIZE) {
+    Key key[MERGE_BATCH];
+    uint passed[MERGE_BATCH] = {0};
     EACH(i, MERGE_BATCH) {
-      const uint more = lefts[i] + step;
-      const bool possible = more <= min((uint)place[i], pair->middle);
-      const uint right = pair->middle + place[i] - more;
-      if (possible & left_goes_first(pair, possible ? more - 1 : 0, possible ? right : 0)) {
-        lefts[i] = more;
-      }
+      key[i] =
+          key_of(items[window->before + min(first + striped(i), window->size - 1)], window->map);
     }
-  }
-  EACH(i, MERGE_BATCH) {
-    const uint left = lefts[i], right = pair->middle + place[i] - left;
-    const bool from_left =
-        right == pair->size || (left < pair->middle && left_goes_first(pair, left, right));
-    place[i] = from_left ? left : right;
-  }
-}
-
-// Merges a batch of one window of the pair into the pieces, or copies it back from there.
-INLINE void move_batch(const Pair* pair, uint window, uint first, bool back, Arrays pieces,
-                       PieceMap map) {
-  const uint size = min(pair->size - window, (uint)TILE);
-  Index source[MERGE_BATCH], target[MERGE_BATCH];
-  EACH(i, MERGE_BATCH) {
-    const uint place = min(first + striped(i), size - 1);
-    const Index in_pair = window + place, in_pieces = place_in_spare(map, 0, place);
-    source[i] = back ? in_pieces : in_pair;
-    target[i] = back ? in_pair : in_pieces;
-  }
-  IF_TOGETHER(!back) find_sources(pair, source);
-
-  const Arrays from = back ? pieces : pair->arrays, to = back ? pair->arrays : pieces;
-  Item item[MERGE_BATCH];
-  Payload payload[MERGE_BATCH];
-  EACH(i, MERGE_BATCH) {
-    item[i] = from.items[source[i]];
-    if (PAYLOAD_BITS) payload[i] = from.payloads[source[i]];
-  }
-  EACH(i, MERGE_BATCH) {
-    if (first + striped(i) >= size) continue;
-    to.items[target[i]] = item[i];
-    if (PAYLOAD_BITS) to.payloads[target[i]] = payload[i];
-  }
-}
-
-INLINE void merge_windows(const Radix* radix, const Segment* segment, Run run, PieceMap map,
-                          local GroupMemory* group) {
-  const Arrays pieces = arrays_at(radix, IN_SPARE);
-  const Arrays sorted = advance(arrays_at(radix, IN_DESTINATION), segment->begin + run.start);
-  for (uint width = TILE; together(width < run.size); width *= 2) {
-    for (uint first = 0; together(first + width < run.size); first += 2 * width) {
-      const Pair pair = {advance(sorted, first), width, min(2 * width, run.size - first),
-                         radix->sort.map};
-      const uint windows =
-          left_goes_first(&pair, width - 1, width) ? 0 : divide_up(pair.size, TILE);
-      // All windows are merged before the first is copied back.
-      for (uint turn = 0; together(turn < 2 * windows); ++turn) {
-        const uint window = turn % windows * TILE;
-        map_pieces(radix, segment, &run, first + window, map, group);
-        const uint size = min(pair.size - window, (uint)TILE);
 #pragma unroll 1
-        for (uint done = 0; together(done < size); done += MERGE_BATCH * GROUP_SIZE) {
-          move_batch(&pair, window, done, turn >= windows, pieces, map);
-        }
-        sync();
+    for (uint step = first_step(window->before); step > 0; step /= 2) {
+      EACH(i, MERGE_BATCH) {
+        const uint more = min(passed[i] + step, window->before);
+        if (key_of(items[more - 1], window->map) <= key[i]) passed[i] = more;
       }
     }
+    EACH(i, MERGE_BATCH)
+    if (first + striped(i) < window->size) all_passed[first + striped(i)] = passed[i];
+  }
+  sync();
+}
+
+// Moves each earlier item up, past the window's items that go before it. The last move first, so
+// that none is overwritten.
+INLINE void make_room(const Window* window, local const uint* passed) {
+  const Arrays arrays = window->arrays;
+  const uint unmoved = passed[0];
+#pragma unroll 1
+  for (uint end = window->before; together(end > unmoved);
+       end = sub_sat(end, (uint)(MERGE_BATCH * GROUP_SIZE))) {
+    Item item[MERGE_BATCH];
+    Payload payload[MERGE_BATCH];
+    uint rise[MERGE_BATCH] = {0};
+    EACH(i, MERGE_BATCH) {
+      item[i] = arrays.items[sub_sat(end - 1, striped(i))];
+      if (PAYLOAD_BITS) payload[i] = arrays.payloads[sub_sat(end - 1, striped(i))];
+    }
+#pragma unroll 1
+    for (uint step = first_step(window->size); step > 0; step /= 2) {
+      EACH(i, MERGE_BATCH) {
+        const uint more = min(rise[i] + step, window->size);
+        if (passed[more - 1] + striped(i) < end) rise[i] = more;
+      }
+    }
+    sync();
+    EACH(i, MERGE_BATCH) {
+      if (rise[i] == 0) continue;
+      arrays.items[end - 1 - striped(i) + rise[i]] = item[i];
+      if (PAYLOAD_BITS) arrays.payloads[end - 1 - striped(i) + rise[i]] = payload[i];
+    }
+  }
+  sync();
+}
+
+INLINE void merge_window(const Window* window, local TileMemory* memory) {
+  const Arrays arrays = window->arrays, own = advance(arrays, window->before);
+  local uint* passed = memory->work.words;
+  IF_TOGETHER(key_of(own.items[-1], window->map) > key_of(own.items[0], window->map)) {
+    Payload payload[ITEMS];
+    EACH(i, ITEMS) {
+      const uint place = min(striped(i), window->size - 1);
+      memory->staged.items[striped(i)] = own.items[place];
+      if (PAYLOAD_BITS) payload[i] = own.payloads[place];
+    }
+    count_passed(window, passed);
+    make_room(window, passed);
+    EACH(i, ITEMS) {
+      if (striped(i) >= window->size) continue;
+      const uint place = passed[striped(i)] + striped(i);
+      arrays.items[place] = memory->staged.items[striped(i)];
+      if (PAYLOAD_BITS) arrays.payloads[place] = payload[i];
+    }
+    sync();
   }
 }

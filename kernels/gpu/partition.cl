@@ -3,6 +3,7 @@
 // Parameters: SAMPLES_ITSELF.
 #include "gpu/choose_digit.cl"
 #include "gpu/scatter.cl"
+#include "gpu/sort_tile.cl"
 
 INLINE void partition_items(const Radix* radix, const Segment* segment, uint number, uint size,
                             local ScatterMemory* memory, local GroupMemory* group) {
@@ -34,20 +35,22 @@ kernel void partition(RADIX_PARAMETERS) {
   Segment segment = whole_segment(&radix);
   // An early return here crashes PoCL 7's compiler.
   IF_TOGETHER(number == 0 || number * TILE < segment.size) {
-    choose_digit(&radix, &segment, &memory.sample, &group);
-    if (number == 0 && me() == 0) {
-      *REGION(Segment, &radix, segments) = segment;
-      own_list(&radix)->parts = parts_of(&radix, &segment);
-    }
-    if (number == 0) store_splitters(&radix, &segment, &memory.sample);
+    Tile sample;
+    choose_digit(&radix, &segment, &sample, &memory.sample, &group);
+    if (number == 0 && me() == 0) publish_whole(&radix, &segment);
     if (segment.size == 0) return;
     IF_TOGETHER(segment.digit_kind == DIGIT_SAMPLED) {
-      Splitter own[OWN_BUCKETS];
-      EACH_OWN_BUCKET(i, segment.buckets) {
-        own[i] = splitter_of(&radix, &segment, own_bucket(i), &memory.sample);
+      sort_tile(&sample, &memory.sample, &group);
+      Splitter near[NEAR_SPLITTERS];
+      EACH(i, NEAR_SPLITTERS) {
+        near[i] =
+            splitter_of(&radix, &segment, &sample, near_bucket(i, segment.buckets), &memory.sample);
+      }
+      EACH_OWN_BUCKET(i, number == 0 ? segment.buckets : 0) {
+        splitters_of(&radix, &segment)[own_bucket(i)] = near[i + 1];
       }
       sync();
-      plant_tree(own, segment.buckets, number * TILE, &memory.scatter.phase.ranking.tree);
+      plant_tree(near, segment.buckets, number * TILE, &memory.scatter.phase.ranking.tree);
     }
     partition_items(&radix, &segment, number, tile_size(&segment, number), &memory.scatter, &group);
   }

@@ -37,9 +37,14 @@ INLINE void map_pieces(const Radix* radix, const Segment* segment, Run* run, uin
     const Sum sizes = group_sum(size, group);
     const uint before = run->size + sizes.before;
     const uint end = min(sub_sat(before + size, from), (uint)TILE);
-    for (uint head = sub_sat(before, from); head < end; head = (head | 31) + 1) {
-      map.shifts[head] = (Index)segment->begin + (Index)tile * tile_size + start + from - before;
+    const uint head = sub_sat(before, from);
+    if (head < end) {
+      const Index shift = (Index)segment->begin + (Index)tile * tile_size + start + from - before;
+      map.shifts[head] = shift;
       atomic_or(&map.heads[head / 32], 1u << head % 32);
+      // In nearly sorted keys one piece is most of the window.
+#pragma unroll 8
+      for (uint word = head / 32 + 1; word <= (end - 1) / 32; ++word) map.shifts[32 * word] = shift;
     }
     run->size += sizes.total;
   }

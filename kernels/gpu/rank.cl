@@ -26,6 +26,8 @@ INLINE uint own_bucket(uint i) { return me() * OWN_BUCKETS + i; }
 
 #define EACH_OWN_BUCKET(i, buckets) EACH(i, OWN_BUCKETS) if (own_bucket(i) < (buckets))
 
+#define EACH_ROW(row, rows) EACH(row, COUNTER_ROWS) if (row < (rows))
+
 // Two numbers below 65,536 in one register.
 INLINE uint pack(uint high, uint low) { return high << 16 | low; }
 INLINE uint high_half(uint packed) { return packed >> 16; }
@@ -42,12 +44,12 @@ INLINE uint start_both(uint counts, uint* next) {
 INLINE void scan_counters(local uint* counters, uint rows, uint buckets, uint* starts,
                           local GroupMemory* group) {
   uint counts = 0;
-  EACH_OWN_BUCKET(i, buckets) EACH(row, rows) counts += counters[row * BUCKETS + own_bucket(i)];
+  EACH_OWN_BUCKET(i, buckets) EACH_ROW(row, rows) counts += counters[row * BUCKETS + own_bucket(i)];
   uint next = group_sum(low_half(counts) + high_half(counts), group).before;
   EACH(i, OWN_BUCKETS) {
     starts[i] = next;
     if (own_bucket(i) >= buckets) continue;
-    EACH(row, rows) {
+    EACH_ROW(row, rows) {
       local uint* counter = &counters[row * BUCKETS + own_bucket(i)];
       *counter = start_both(*counter, &next);
     }
@@ -69,15 +71,21 @@ INLINE void take_turns(uint* bucket, local uint* counters, uint shift) {
   }
 }
 
+// Whether this work-item's team has any of the first `size` items.
+INLINE bool team_has_items(uint size) { return me() / TEAM_SIZE * (TEAM_SIZE * ITEMS) < size; }
+
 // bucket[i] is that of the item at by_team(i), and becomes pack(bucket, turn). Adding the result's
 // entry at 2 * bucket to the turn gives the item's place. Without `stable` all form one team.
-INLINE local const ushort* count_turns(uint* bucket, uint buckets, bool stable, uint* starts,
-                                       local uint* counters, local GroupMemory* group) {
-  const uint rows = stable ? COUNTER_ROWS : 1, team = stable ? me() / TEAM_SIZE : 0;
+// Teams with none of the first `size` items are left out.
+INLINE local const ushort* count_turns(uint* bucket, uint buckets, uint size, bool stable,
+                                       uint* starts, local uint* counters,
+                                       local GroupMemory* group) {
+  const uint rows = stable ? (size - 1) / (2 * TEAM_SIZE * ITEMS) + 1 : 1;
+  const uint team = stable ? me() / TEAM_SIZE : 0;
   local uint* own_row = counters + team / 2 * BUCKETS;
-  EACH_OWN_BUCKET(i, buckets) EACH(row, rows) counters[row * BUCKETS + own_bucket(i)] = 0;
+  EACH_OWN_BUCKET(i, buckets) EACH_ROW(row, rows) counters[row * BUCKETS + own_bucket(i)] = 0;
   sync();
-  take_turns(bucket, own_row, team % 2 * 16);
+  if (size == TILE || team_has_items(size)) take_turns(bucket, own_row, team % 2 * 16);
   sync();
   scan_counters(counters, rows, buckets, starts, group);
   return (local const ushort*)own_row + team % 2;
@@ -109,4 +117,17 @@ INLINE void restore_input_order(local uint* tags, local GroupMemory* group) {
     }
     sync();
   }
+}
+
+// Leaves in `words`, for each place of the new order, pack(bucket, position) of its item.
+// bucket[i] is that of the item at by_team(i), and is lost.
+INLINE void order_by_bucket(uint* bucket, uint buckets, bool stable, uint* starts,
+                            local uint* words, local GroupMemory* group) {
+  local const ushort* first_places =
+      count_turns(bucket, buckets, TILE, stable, starts, words, group);
+  EACH(i, ITEMS) bucket[i] += first_places[2 * high_half(bucket[i])];
+  sync();
+  EACH(i, ITEMS) words[low_half(bucket[i])] = (bucket[i] & 0xffff0000) | by_team(i);
+  sync();
+  if (stable) restore_input_order(words, group);
 }

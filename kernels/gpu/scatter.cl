@@ -27,14 +27,7 @@ INLINE void load_and_rank(const Radix* radix, const Segment* segment, RankedTile
   local uint* words = memory->phase.ranking.words;
   load_tile(radix, segment, tile->begin, tile->size, &memory->phase.ranking.tree, tile->item,
             tile->tag);
-  uint* step = tile->tag;
-  local const ushort* first_places =
-      count_turns(step, segment->buckets + 1, STABLE, tile->starts, words, group);
-  EACH(i, ITEMS) step[i] += first_places[2 * high_half(step[i])];
-  sync();
-  EACH(i, ITEMS) words[low_half(step[i])] = (step[i] & 0xffff0000) | by_team(i);
-  sync();
-  if (STABLE) restore_input_order(words, group);
+  order_by_bucket(tile->tag, segment->buckets + 1, STABLE, tile->starts, words, group);
   EACH(i, ITEMS) tile->tag[i] = words[striped(i)];
   sync();
 }

@@ -6,8 +6,8 @@
 #include "gpu/tile.cl"
 
 #define BIN_BITS (32 - clz((uint)BINS - 1))
-#define PREFIXES (BINS << (32 - ORIGIN_BITS - BIN_BITS))
-#define PREFIXES_PER_PLACE (PREFIXES / TILE)
+#define PREFIXES_PER_BIN (1u << (32 - ORIGIN_BITS - BIN_BITS))
+#define PREFIXES_PER_PLACE (BINS * PREFIXES_PER_BIN / TILE)
 #define OWN_BIN_VECTORS (BINS / 4 / GROUP_SIZE)
 
 // Past this many items in one bin, or this many rounds of settling ties, sort_by_digits is quicker.
@@ -16,17 +16,22 @@
 
 INLINE uint bin_of(uint word) { return word >> (32 - BIN_BITS); }
 
+// Two spare prefixes absorb rounding.
+INLINE float prefixes_per_key(const Tile* tile, uint size) {
+  return scale_for(tile->range, 1) * (size * PREFIXES_PER_PLACE - 2);
+}
+
 // A word without its origin. Each segment, and each place of padding, has prefixes in proportion to
 // its size.
-INLINE uint prefix_of(const Tile* tile, uint i, float per_key, local const TileMemory* memory) {
+INLINE uint prefix_of(const Tile* tile, uint i, local const TileMemory* memory) {
   uint first = 0, size = tile->size;
   if (SEGMENTED) {
     local const ushort* start = &memory->segment_starts[memory->segment_of[striped(i)]];
     first = start[0];
     size = start[1] - start[0];
   }
-  // Adding 2^23 leaves a float's whole part in its low bits. Two spare prefixes absorb rounding.
-  const float scale = per_key * (size * PREFIXES_PER_PLACE - 2);
+  // Adding 2^23 leaves a float's whole part in its low bits.
+  const float scale = prefixes_per_key(tile, size);
   const uint prefix = as_uint(fma((float)(tile->key[i] - tile->range.least), scale, 0x1p23f));
   return (striped(i) < tile->size ? first * PREFIXES_PER_PLACE + prefix
                                   : striped(i) * PREFIXES_PER_PLACE)
@@ -56,14 +61,36 @@ INLINE bool scan_bins(local TileMemory* memory, local GroupMemory* group) {
   return group_any(fullest > CROWDED, group);
 }
 
-// Gives each item its prefix, above its turn in its bin.
-INLINE void count_bins(const Tile* tile, uint* dealt, local TileMemory* memory) {
+// Adds to each prefix the item's turn in its bin, and tells whether any bin is crowded.
+INLINE bool count_bins(uint* dealt, local TileMemory* memory, local GroupMemory* group) {
   EACH(i, OWN_BIN_VECTORS) memory->work.bin_vectors[striped(i)] = 0;
   sync();
-  const float per_key = scale_for(tile->range, 1);
+  EACH(i, ITEMS) dealt[i] += atomic_inc(&memory->work.bins[bin_of(dealt[i])]);
+  sync();
+  return scan_bins(memory, group);
+}
+
+// Gives each counted bin new prefixes in proportion to its items. Half of them stretch its range of
+// keys, which thins out a cluster. The others go to the key that came first, by its origins, which
+// thins out a frequent key.
+INLINE void thin_out(const Tile* tile, uint* dealt, local TileMemory* memory) {
+  local uint* bins = memory->work.bins;
+  EACH(i, ITEMS) if ((dealt[i] & ORIGIN_MASK) == 0) bins[bin_of(dealt[i])] |= pack(striped(i), 0);
+  sync();
+  const float bins_per_key = prefixes_per_key(tile, tile->size) / PREFIXES_PER_BIN;
+  const float per_origin = 1.0f / tile->size;
   EACH(i, ITEMS) {
-    const uint prefix = prefix_of(tile, i, per_key, memory);
-    dealt[i] = prefix + atomic_inc(&memory->work.bins[bin_of(prefix)]);
+    const uint bin = bin_of(dealt[i]), start = low_half(bins[bin]);
+    const uint end = bin + 1 < BINS ? min(low_half(bins[bin + 1]), tile->size) : tile->size;
+    const Key key = staged_key(tile, striped(i), memory);
+    const Key first = staged_key(tile, high_half(bins[bin]), memory);
+    const float by_key =
+        clamp(fma((float)(key - tile->range.least), bins_per_key, -(float)bin), 0.0f, 1.0f);
+    const float by_origin = key == first ? striped(i) * per_origin : key > first;
+    const uint prefix = (by_key + by_origin) * ((end - start) * PREFIXES_PER_PLACE / 2 - 1);
+    dealt[i] = (striped(i) < tile->size ? start * PREFIXES_PER_PLACE + prefix
+                                        : striped(i) * PREFIXES_PER_PLACE)
+               << ORIGIN_BITS;
   }
   sync();
 }
@@ -138,14 +165,19 @@ INLINE bool settle_ties(const Tile* tile, local TileMemory* memory, local GroupM
 // Returns false, with the staged items as they were, if keys are too crowded.
 INLINE bool sort_by_bins(const Tile* tile, local TileMemory* memory, local GroupMemory* group) {
   uint dealt[ITEMS];
-  count_bins(tile, dealt, memory);
-  bool sorted = !scan_bins(memory, group);
+  EACH(i, ITEMS) dealt[i] = prefix_of(tile, i, memory);
+  bool sorted = !count_bins(dealt, memory, group);
+  const bool thins_out = !SEGMENTED && !sorted;
+  IF_TOGETHER(thins_out) {
+    thin_out(tile, dealt, memory);
+    sorted = !count_bins(dealt, memory, group);
+  }
   IF_TOGETHER(sorted) {
     deal_into_bins(dealt, memory);
     order_words(memory->work.words, group);
     // At two or more prefixes to a key, only equal keys share one.
     const Key width = tile->range.most - tile->range.least;
-    IF_TOGETHER(SEGMENTED || width >= tile->size * PREFIXES_PER_PLACE / 2 - 2) {
+    IF_TOGETHER(SEGMENTED || thins_out || width >= tile->size * PREFIXES_PER_PLACE / 2 - 2) {
       sorted = settle_ties(tile, memory, group);
     }
   }

@@ -37,24 +37,31 @@ INLINE bool survey(const Tile* tile, Key* gap, local const TileMemory* memory) {
 INLINE void order_by_digit(const Tile* tile, bool of_segment, uint shift, local TileMemory* memory,
                            local GroupMemory* group) {
   local uint* words = memory->work.words;
-  uint origins[(ITEMS + 1) / 2] = {0}, step[ITEMS], starts[OWN_BUCKETS];
-  EACH(i, ITEMS) {
-    const uint origin = origin_at(by_team(i), memory);
-    const Key number = of_segment ? segment_of(origin, memory)
-                                  : staged_key(tile, origin, memory) - tile->range.least;
-    step[i] = origin < tile->size ? (number >> shift) % BUCKETS : BUCKETS - 1;
-    origins[i / 2] |= origin << i % 2 * 16;
+  // A team with nothing but padding only puts that back.
+  const bool busy = team_has_items(tile->size);
+  uint origins[(ITEMS + 1) / 2] = {0}, step[ITEMS] = {0}, starts[OWN_BUCKETS];
+  if (busy) {
+    EACH(i, ITEMS) {
+      const uint origin = origin_at(by_team(i), memory);
+      const Key number = of_segment ? segment_of(origin, memory)
+                                    : staged_key(tile, origin, memory) - tile->range.least;
+      step[i] = origin < tile->size ? (number >> shift) % BUCKETS : BUCKETS - 1;
+      origins[i / 2] |= origin << i % 2 * 16;
+    }
   }
   sync();
-  local const ushort* first_places = count_turns(step, BUCKETS, true, starts, words, group);
-  EACH(i, ITEMS) {
-    const uint turn = low_half(step[i]);
-    step[i] = (turn == 0 ? TAG_RESTARTS : turn) + first_places[2 * high_half(step[i])];
+  local const ushort* first_places =
+      count_turns(step, BUCKETS, tile->size, true, starts, words, group);
+  if (busy) {
+    EACH(i, ITEMS) {
+      const uint turn = low_half(step[i]);
+      step[i] = (turn == 0 ? TAG_RESTARTS : turn) + first_places[2 * high_half(step[i])];
+    }
   }
   sync();
   EACH(i, ITEMS) {
-    const uint origin = low_half(origins[i / 2] >> i % 2 * 16);
-    words[low_half(step[i])] = (step[i] & TAG_RESTARTS) | pack(by_team(i), origin);
+    const uint origin = busy ? low_half(origins[i / 2] >> i % 2 * 16) : by_team(i);
+    words[busy ? low_half(step[i]) : origin] = (step[i] & TAG_RESTARTS) | pack(by_team(i), origin);
   }
   sync();
   restore_input_order(words, group);
@@ -74,10 +81,9 @@ INLINE void sort_by_digits(const Tile* tile, local TileMemory* memory, local Gro
   sync();
   const uint bits = bits_in(tile->range.most - tile->range.least);
   const uint segment_passes = SEGMENTED ? divide_up(tree_depth(GROUP_SIZE), DIGIT_BITS) : 0;
-  const bool one_pass = bits <= DIGIT_BITS;  // costs little more than a survey
-  Key gap = one_pass ? 0 : KEY_MAX;
+  Key gap = KEY_MAX;
   uint lowest = bits;
-  while (group_any(lowest > 0 && (one_pass || survey(tile, &gap, memory)), group)) {
+  while (group_any(lowest > 0 && survey(tile, &gap, memory), group)) {
     const Key least_gap = group_range((Range){gap, gap}, group).least;
     const uint key_passes = passes_for(bits, lowest == bits ? least_gap : 0);
     lowest = sub_sat(bits, key_passes * DIGIT_BITS);

@@ -2,13 +2,25 @@
 #include "gpu/sort_by_bins.cl"
 #include "gpu/sort_by_digits.cl"
 
+// For a range of keys that has a bucket for each. Padding shares the last, and stays at its end.
+INLINE void sort_by_buckets(const Tile* tile, local TileMemory* memory, local GroupMemory* group) {
+  const uint last = tile->range.most - tile->range.least;
+  uint bucket[ITEMS], starts[OWN_BUCKETS];
+  EACH(i, ITEMS) {
+    const uint own = staged_key(tile, by_team(i), memory) - tile->range.least;
+    bucket[i] = by_team(i) < tile->size ? own : last;
+  }
+  order_by_bucket(bucket, last + 1, true, starts, memory->work.words, group);
+}
+
 // Afterwards origin_at gives the sorted order.
 INLINE void sort_tile(const Tile* tile, local TileMemory* memory, local GroupMemory* group) {
-  bool sorted = false;
-  // One digit orders so narrow a range, and its keys would crowd the bins.
-  IF_TOGETHER(SEGMENTED || tile->range.most - tile->range.least >= BUCKETS) {
-    sorted = sort_by_bins(tile, memory, group);
-  }
+  const Key width = tile->range.most - tile->range.least;
+  const bool narrow = !SEGMENTED && width < BUCKETS;
+  bool sorted = narrow && width > 0;
+  // Bins come first, since they alone need the keys in registers.
+  IF_TOGETHER(!narrow) sorted = sort_by_bins(tile, memory, group);
+  IF_TOGETHER(narrow && width > 0) sort_by_buckets(tile, memory, group);
   IF_TOGETHER(!sorted) sort_by_digits(tile, memory, group);
 }
 

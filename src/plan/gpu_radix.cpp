@@ -116,9 +116,16 @@ class GpuRadixPlanner {
   }
 
   void add_sample(const GpuStage& stage) {
-    const u64 groups =
-        constants_.whole != 0 ? 1 : std::clamp<u64>(stage.segments, 1, 4 * resident_);
-    add("sample.cl", "sample", stage.sampling, Grid::fixed(groups), note_on(stage));
+    if (constants_.whole != 0) {
+      const u64 samples = std::min(stage.sampling.tile(),
+                                   divide_up(count_, stage.part_size) * stage.samples_per_part);
+      add("sample_whole.cl", "sample_whole", stage.sampling,
+          Grid::fixed(std::min(divide_up(samples, abi::RANKED_SAMPLES), resident_ / 4)),
+          note_on(stage));
+      return;
+    }
+    add("sample.cl", "sample", stage.sampling,
+        Grid::fixed(std::clamp<u64>(stage.segments, 1, 4 * resident_)), note_on(stage));
   }
 
   void add_level(std::size_t number) {

@@ -89,14 +89,23 @@ GpuTiling GpuTiles::scattering(const std::string& name, GpuTiling usual) const {
 }
 
 // Both want large tiles: a tile's items of one bucket are a run to write, or to read.
-GpuTiling GpuTiles::level() const {
-  return scattering("level", {512, staged_bytes_ == 8 ? 10U : 16U, 64, buckets_});
+GpuTiling GpuTiles::wide_tiling(u64 buckets) const {
+  return {512, staged_bytes_ == 8 ? 10U : 16U, 64, buckets};
 }
 
+GpuTiling GpuTiles::level() const { return scattering("level", wide_tiling(buckets_)); }
+
 GpuTiling GpuTiles::partition(bool wide) const {
-  const u64 items = staged_bytes_ == 8 ? 16 : 24;
-  const GpuTiling widened = scattering("partition", {256, items, 80, 2 * buckets_});
-  return wide && suits(widened) ? widened : scattering("partition", {256, items, 80, buckets_});
+  // A level's wider groups are sooner done with a few tiles, and have registers for a payload.
+  const bool few_tiles = sort_.max_count <= u64{target_.device.compute_units} << 14;
+  const bool as_level = sort_.segment_kind == abi::SEGMENTS_WHOLE &&
+                        (few_tiles || (staged_bytes_ <= 4 && sort_.layout.payload_bits != 0));
+  const auto with = [&](u64 buckets) {
+    return scattering("partition",
+                      as_level ? wide_tiling(buckets)
+                               : GpuTiling{256, staged_bytes_ == 8 ? 16U : 24U, 80, buckets});
+  };
+  return wide && suits(with(2 * buckets_)) ? with(2 * buckets_) : with(buckets_);
 }
 
 // Mirrors TileMemory in kernels/gpu/tile.cl, and what finish and finish_short add to it.

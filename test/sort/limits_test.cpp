@@ -51,19 +51,42 @@ TEST_SUITE("sub-groups") {
   }
 }
 
+const std::string many_levels =
+    std::string(scaled_down) + ",cpu.levels=3,gpu.buckets=16,index_bits=64";
+
 TEST_SUITE("levels") {
   TEST_CASE("every distribution through several levels with 64-bit positions") {
-    const std::string tuning =
-        std::string(scaled_down) + ",cpu.levels=3,gpu.buckets=16,index_bits=64";
     Scenario scenario{.request = {.key = uint32, .payloads = {8}}, .count = 200'003};
     for (const std::string_view name : distribution_names()) {
       scenario.distributions = {name};
-      check(scenario, tuning);
+      check(scenario, many_levels);
     }
     scenario.count = 7001;
     scenario.request.payloads = {};
     scenario.request.with_inverse = true;
-    check_both(scenario, tuning);
+    check_both(scenario, many_levels);
+  }
+
+  TEST_CASE("only keys that rise or fall throughout are taken for ordered") {
+    Scenario scenario{.request = {.key = uint32, .payloads = {8}}, .home = Home::device};
+    for (const std::string_view name : {"sorted", "reversed", "one-fall", "one-rise"}) {
+      scenario.distributions = {name};
+      for (scenario.apart = 0; scenario.apart < 4; ++scenario.apart) {
+        scenario.count = 40'000 + ++scenario.seed;
+        check(scenario, many_levels);
+      }
+    }
+  }
+
+  TEST_CASE("buckets that outgrow a tile keep their ties in order") {
+    const std::string overfull = many_levels + ",gpu.final_fill=100,gpu.fill=100";
+    Scenario scenario{.request = {.key = uint32, .payloads = {8}}};
+    for (scenario.count = 6000; scenario.count < 90'000; scenario.count += scenario.count / 4) {
+      for (const std::string_view name : {"small", "zipf"}) {
+        scenario.distributions = {name};
+        check(scenario, overfull);
+      }
+    }
   }
 }
 

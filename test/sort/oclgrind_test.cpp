@@ -32,7 +32,7 @@ TEST_SUITE("simulated radix") {
   }
 
   TEST_CASE("levels on even and on skewed keys") {
-    for (const std::string_view name : {"uniform", "nested", "half-equal"}) {
+    for (const std::string_view name : {"uniform", "nested", "half-equal", "reversed"}) {
       watch({.request = pairs, .count = 901, .distributions = {name}}, algorithm::radix);
     }
   }
@@ -42,6 +42,11 @@ TEST_SUITE("simulated radix") {
     watch(repeats, algorithm::radix, "cpu.capacity=1000,cpu.workers=1");
     repeats.distributions = {"terraces"};
     watch(repeats, algorithm::radix, "cpu.workers=1");
+  }
+
+  TEST_CASE("buckets that outgrow a tile") {
+    watch({.request = pairs, .count = 3001, .distributions = {"zipf"}}, algorithm::radix,
+          "gpu.final_fill=100,gpu.fill=100");
   }
 
   TEST_CASE("bare 64-bit keys in ragged segments") {

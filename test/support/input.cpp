@@ -25,6 +25,13 @@ std::uint64_t extreme(Draw& draw) {
   return (magnitudes.at(draw.word() % 4) + draw.word() % 3 - 1) ^ (draw.word() & sign);
 }
 
+// Rises but for one fall, which comes where tiles tend to meet, or else at the very end.
+std::uint64_t one_fall(Draw& draw) {
+  const std::uint64_t fall =
+      std::min(std::uint64_t{8192} << draw.shared_word(0) % 6, draw.count - 1);
+  return draw.index < fall ? draw.index + 2 : draw.index;
+}
+
 const std::vector<Distribution>& all_distributions() {
   static const std::vector<Distribution> all = [] {
     std::vector<Distribution> table(bench::distributions.begin(), bench::distributions.end());
@@ -46,7 +53,9 @@ const std::vector<Distribution>& all_distributions() {
           }},
          // Runs of equal keys that rise, but for the very last key.
          {"terraces", "", [](Draw& d) { return d.index + 1 < d.count ? 1 + d.index / 1500 : 0; }},
-         {"falling-ties", "", [](Draw& d) { return (d.count - d.index) / 5; }}});
+         {"falling-ties", "", [](Draw& d) { return (d.count - d.index) / 5; }},
+         {"one-fall", "", one_fall},
+         {"one-rise", "", [](Draw& d) { return ~one_fall(d); }}});
     return table;
   }();
   return all;
