@@ -106,7 +106,7 @@ INLINE ulong buckets_before(ulong batch, ulong batches, ulong count) {
 
 INLINE Jobs jobs_for(ulong ticket, uint large, uint small, ulong segments) {
   if (ticket < large) return (Jobs){ticket, ticket + 1};
-  ulong batch = ticket - large, batches = min((ulong)small, 16 * (ulong)get_num_groups(0));
+  ulong batch = ticket - large, batches = min((ulong)small, 8 * (ulong)get_num_groups(0));
   if (batch < batches) {
     return (Jobs){large + buckets_before(batch, batches, small),
                   large + buckets_before(batch + 1, batches, small)};

@@ -191,6 +191,13 @@ INLINE uint line_size(const Worker* worker, Index tile_size, uint digit_bits) {
   return clamp(1ul << bit_width(tile_size >> digit_bits >> 2), (ulong)LANES, (ulong)longest);
 }
 
+// A tile's first and last items in a bucket fill no vector, so they go out through the cache. This
+// asks early for the place where the bucket ends so far.
+INLINE void claim_end(const Worker* worker, Lines lines, uint bucket) {
+  const size_t last_slot = lines.size - 1, line = lines.positions[bucket] & ~last_slot;
+  claim_items(lines.out, line + (LOCAL(pass.slots)[bucket] & last_slot) / LANES * LANES);
+}
+
 // Moves each item to its bucket's position in `bounds`, which ends up past the bucket's last.
 INLINE void shuffle_tile(const Worker* worker, Input input, const Digit* digit, uint place,
                          bool stream) {
@@ -199,7 +206,10 @@ INLINE void shuffle_tile(const Worker* worker, Input input, const Digit* digit, 
                        line_size(worker, input.size, digit->bits), out,
                        stream && can_stream_to(out)};
   const uint buckets = 1 << digit->bits, last_slot = lines.size - 1;
-  PLAIN_LOOP for (uint i = 0; i < buckets; ++i) LOCAL(pass.slots)[i] = first_slot(lines, i);
+  PLAIN_LOOP for (uint i = 0; i < buckets; ++i) {
+    LOCAL(pass.slots)[i] = first_slot(lines, i);
+    claim_end(worker, lines, i);
+  }
   uint common = 0;
   PLAIN_LOOP for (size_t first = 0, length; first < input.size; first += length) {
     length = chunk_length(input.size - first);
@@ -207,7 +217,9 @@ INLINE void shuffle_tile(const Worker* worker, Input input, const Digit* digit, 
     const bool has_common = find_common(LOCAL(pass.digits), length, &common);
     fill_lines(worker, lines, has_common ? write_common(worker, lines, common) : length);
   }
-  PLAIN_LOOP for (uint i = 0; i < buckets; ++i)
-      write_line(lines, i, LOCAL(pass.slots)[i] & last_slot);
+  PLAIN_LOOP for (uint i = 0; i < buckets; ++i) {
+    claim_end(worker, lines, min(i + 8, buckets - 1));
+    write_line(lines, i, LOCAL(pass.slots)[i] & last_slot);
+  }
   END_STREAMS();
 }
