@@ -50,6 +50,7 @@ class CpuRadixPlanner {
   }
 
   Plan plan() && {
+    size_cache();
     share_work();
     size_buckets();
     lay_out_scratch();
@@ -86,12 +87,15 @@ class CpuRadixPlanner {
     return (most_tiles() << constants_.most_digit_bits) * sort_.layout.index_bits / 8;
   }
 
-  void size_buckets() {
+  void size_cache() {
     const bool whole = word_is_key(sort_.layout);
     // A position takes bits of a word from the key, so more items tie in larger buckets.
     constants_.capacity = tuned("cpu.capacity", whole ? 64 * kib : 24 * kib, 2 * cpu::MOST_LANES,
                                 std::min(rooms_.words, 64 * kib - (whole ? 0 : 1)));
     constants_.rank_limit = tuned("cpu.rank_limit", 32, cpu::MOST_LANES, cpu::MOST_RANKED);
+  }
+
+  void size_buckets() {
     // The most that bucket_count in kernels/cpu/digit.cl aims at. Many tiles need larger buckets.
     const u64 bucket_size = constants_.tiles_per_level < 32 ? 4 * kib : 8 * kib;
     constants_.bucket_size = tuned("cpu.bucket_size", bucket_size, 1, constants_.capacity / 2);
@@ -113,8 +117,10 @@ class CpuRadixPlanner {
 
   void share_work() {
     const u64 per_worker = tuned("cpu.items_per_worker", 32 * kib, 1, UINT32_MAX);
+    // One network on one core is quicker than a pass on several.
+    const bool alone = sort_.max_count < 2 * per_worker || sort_.max_count <= constants_.capacity;
     // Once the work is worth the launches that share it, far less is worth a further core.
-    const u64 useful = sort_.max_count < 2 * per_worker ? 1 : 4 * sort_.max_count / per_worker;
+    const u64 useful = alone ? 1 : 4 * sort_.max_count / per_worker;
     workers_ = std::min<u64>(useful, tuned("cpu.workers", target_.device.compute_units, 1, 1024));
     constants_.tiles_per_level =
         static_cast<u32>(std::clamp(sort_.max_count / per_worker, workers_,

@@ -105,6 +105,12 @@ TEST_CASE("up to 4096 keys take one launch and no scratch") {
   }
 }
 
+TEST_CASE("on a CPU 65536 bare keys share no work if one network holds them") {
+  CHECK(make_plan(sort_of(65'536, 4), server).steps.size() == 1);
+  CHECK(launches_of(make_plan(sort_of(65'537, 4), server), "shuffle") == 1);
+  CHECK(launches_of(make_plan(sort_of(65'536, 4, {4}), server), "shuffle") == 1);
+}
+
 TEST_CASE("16-bit keys in 32-bit words cost two digits at most") {
   for (const Target& target : {large_gpu, laptop, server}) {
     for (std::uint64_t count = 1; count <= 1 << 30; count *= 4) {
