@@ -72,7 +72,7 @@ TEST_SUITE("levels") {
     for (const std::string_view name : {"sorted", "reversed", "one-fall", "one-rise"}) {
       scenario.distributions = {name};
       for (scenario.apart = 0; scenario.apart < 4; ++scenario.apart) {
-        scenario.count = 40'000 + ++scenario.seed;
+        scenario.count = 45'000 + ++scenario.seed;
         check(scenario, many_levels);
       }
     }

@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 #include <cstring>
+#include <numeric>
 #include <stdexcept>
 #include <string>
 
@@ -25,10 +26,11 @@ std::uint64_t extreme(Draw& draw) {
   return (magnitudes.at(draw.word() % 4) + draw.word() % 3 - 1) ^ (draw.word() & sign);
 }
 
-// Rises but for one fall, which comes where tiles tend to meet, or else at the very end.
+// Rises but for one fall, which comes where two of a GPU's tiles meet, or else at the very end.
 std::uint64_t one_fall(Draw& draw) {
+  constexpr std::uint64_t edge = std::lcm(512 * 16, 512 * 10);
   const std::uint64_t fall =
-      std::min(std::uint64_t{8192} << draw.shared_word(0) % 6, draw.count - 1);
+      draw.shared_word(0) % 2 == 0 && edge < draw.count ? edge : draw.count - 1;
   return draw.index < fall ? draw.index + 2 : draw.index;
 }
 
