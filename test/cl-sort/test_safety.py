@@ -42,7 +42,8 @@ def restore() -> None:
 
 def with_faults(**settings: int) -> dict[str, str]:
     named = {f"FAULT_{name.upper()}": str(int(value)) for name, value in settings.items()}
-    return os.environ | named | {"LD_PRELOAD": FAULTS, "ASAN_OPTIONS": "verify_asan_link_order=0"}
+    sanitizer = os.environ.get("ASAN_OPTIONS", "") + ":verify_asan_link_order=0"
+    return os.environ | named | {"LD_PRELOAD": FAULTS, "ASAN_OPTIONS": sanitizer}
 
 
 def calls_of(arguments: str, plain: bool = False) -> list[str]:

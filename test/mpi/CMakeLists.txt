@@ -11,6 +11,10 @@ list(APPEND mpi_environment OMPI_MCA_pml=ob1 OMPI_MCA_btl=self,vader OMPI_MCA_oo
   OMPI_MCA_btl_vader_single_copy_mechanism=none HYDRA_IFACE=lo UCX_TLS=self,posix)
 # The launcher need not load OpenCL to find the cores.
 list(APPEND mpi_environment HWLOC_COMPONENTS=-opencl)
+if(CMAKE_CXX_FLAGS MATCHES "-fsanitize=address")
+  list(APPEND mpi_environment
+    "LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/leaks.txt:print_suppressions=0")
+endif()
 
 # clsort_add_mpi_test(NAME RANKS TARGET [ARGUMENTS word...] [LABELS label...] [ENVIRONMENT ...])
 function(clsort_add_mpi_test name ranks target)

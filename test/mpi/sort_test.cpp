@@ -223,7 +223,7 @@ TEST_CASE("a rank holds about three times its items, and can give two of them ba
   for (int waits = 0; waits < 500 && resident.growth() >= 0.4 * size; ++waits) {
     std::this_thread::sleep_for(std::chrono::milliseconds(10));
   }
-  CHECK(resident.growth() < 0.4 * size);
+  if (!freed_memory_stays) CHECK(resident.growth() < 0.4 * size);
 }
 
 TEST_CASE("halves of the world sort at once, each in the order of its own ranks") {

@@ -10,6 +10,13 @@
 
 namespace clsort::test {
 
+// The address sanitizer holds on to what is freed.
+#ifdef __SANITIZE_ADDRESS__
+constexpr bool freed_memory_stays = true;
+#else
+constexpr bool freed_memory_stays = false;
+#endif
+
 class ResidentMemory {
  public:
   ResidentMemory() { std::ofstream("/proc/self/clear_refs") << 5; }  // forgets the peak
