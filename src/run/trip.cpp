@@ -18,7 +18,9 @@ Trip::Trip(const runtime::Context& context, runtime::Workspace& workspace,
   if (context.quirks().pool_sleeps && context.host_cores() > 1) {
     const planning::Tuning& tuning = context.target().tuning;
     if (!launcher.needs_one_core()) {
-      if (tuning.get("spread_threads", 1) != 0) workspace.pause().enqueue(workspace.queue());
+      // On many cores one more is not worth the pause.
+      const bool spread = tuning.get("spread_threads", context.host_cores() < 16 ? 1 : 0) != 0;
+      if (spread) workspace.pause().enqueue(workspace.queue());
     } else if (tuning.get("watch_short_sorts", 1) != 0) {
       submission.done = &watched_;
     }

@@ -143,7 +143,7 @@ TEST_CASE("PoCL's threads are spread for a long host sort, and a short one is wa
   const auto device = shared.device();
   const bool is_pocl = std::string_view(device.platform) == "Portable Computing Language";
   const int wanted = is_pocl && works_in_host_memory(shared) && device.compute_units > 1 ? 1 : 0;
-  CHECK(extra_calls("", 200'000) == std::pair(wanted, 0));
+  CHECK(extra_calls("spread_threads=1", 200'000) == std::pair(wanted, 0));
   CHECK(extra_calls("", 1000) == std::pair(0, wanted));
   CHECK(extra_calls("spread_threads=0", 200'000) == std::pair(0, 0));
   CHECK(extra_calls("watch_short_sorts=0", 1000) == std::pair(0, 0));
