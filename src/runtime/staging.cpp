@@ -32,8 +32,6 @@ class Staging::Chunks {
     }
   }
 
-  [[nodiscard]] std::size_t size() const { return chunks_.size(); }
-
   // Null when none is left.
   const Transfer* take() {
     const std::size_t next = taken_++;
@@ -61,45 +59,54 @@ void Staging::share_host(std::uint64_t copies) {
   most_threads_ = copies == 1 ? threads_alone_ : std::min(threads_alone_, share);
 }
 
-Staging::~Staging() {
+Staging::~Staging() { unpin_lanes(); }
+
+void Staging::unpin_lanes() {
   for (const Lane& lane : lanes_) {
     clEnqueueUnmapMemObject(queue_(), lane.buffer(), lane.memory, 0, nullptr, nullptr);
   }
   if (!lanes_.empty()) clFinish(queue_());
+  lanes_.clear();
 }
 
 bool Staging::worth_staging(std::uint64_t bytes) const {
   return most_threads_ > 0 && bytes > chunk_size_;
 }
 
-void Staging::pin_lanes(std::size_t threads) {
+Staging::Division Staging::pin_for(std::uint64_t bytes) {
+  // The bus is idle while the first chunks are filled, so a short copy has small ones.
+  const std::uint64_t quarter_share = std::bit_floor(bytes / most_threads_ / 4);
+  const std::uint64_t chunk_size = std::clamp(quarter_share, chunk_size_ / 4, chunk_size_);
+  const std::size_t threads = std::min(most_threads_, bytes / (2 * chunk_size));
+  if (chunk_size > pinned_chunk_size_) {
+    unpin_lanes();
+    pinned_chunk_size_ = chunk_size;
+  }
   lanes_.reserve(threads);
   while (lanes_.size() < threads) {
-    const cl::Buffer pinned(opencl_, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, 2 * chunk_size_);
-    void* memory =
-        queue_.enqueueMapBuffer(pinned, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, 2 * chunk_size_);
+    const std::uint64_t size = 2 * pinned_chunk_size_;
+    const cl::Buffer pinned(opencl_, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, size);
+    void* memory = queue_.enqueueMapBuffer(pinned, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, size);
     lanes_.push_back({pinned, static_cast<std::byte*>(memory)});
   }
+  return {chunk_size, threads};
 }
 
 void Staging::reserve(std::uint64_t bytes) {
-  if (worth_staging(bytes)) pin_lanes(most_threads_);
+  if (worth_staging(bytes)) pin_for(bytes);
 }
 
 template <class Work>
 void Staging::share_out(std::span<const Transfer> transfers, Work work) {
-  // The bus is idle while the first chunks are filled, so a short copy has small ones.
-  const std::uint64_t quarter_share = std::bit_floor(bytes_of(transfers) / most_threads_ / 4);
-  Chunks chunks(transfers, std::clamp(quarter_share, chunk_size_ / 4, chunk_size_));
-  const std::size_t threads = std::min<std::size_t>(most_threads_, chunks.size());
-  pin_lanes(threads);
-  crew_.run(threads, [&](std::size_t i) { work(lanes_[i], chunks); });
+  const Division division = pin_for(bytes_of(transfers));
+  Chunks chunks(transfers, division.chunk_size);
+  crew_.run(division.threads, [&](std::size_t i) { work(lanes_[i], chunks); });
 }
 
 void Staging::upload_through(const Lane& lane, Chunks& chunks) const {
   std::array<cl::Event, 2> sent;
   for (std::size_t half = 0; const Transfer* chunk = chunks.take(); half ^= 1) {
-    std::byte* pinned = lane.memory + half * chunk_size_;
+    std::byte* pinned = lane.memory + half * pinned_chunk_size_;
     if (sent[half]() != nullptr) std::exchange(sent[half], {}).wait();
     std::memcpy(pinned, chunk->host, chunk->bytes);
     check(clEnqueueWriteBuffer(queue_(), chunk->device, CL_FALSE, chunk->offset, chunk->bytes,
@@ -114,9 +121,10 @@ void Staging::download_through(const Lane& lane, Chunks& chunks) const {
   const auto request = [&](std::size_t half) {
     const Transfer* chunk = chunks.take();
     if (chunk == nullptr) return chunk;
-    check(clEnqueueReadBuffer(queue_(), chunk->device, CL_FALSE, chunk->offset, chunk->bytes,
-                              lane.memory + half * chunk_size_, 0, nullptr, &arrived[half]()),
-          "clEnqueueReadBuffer");
+    check(
+        clEnqueueReadBuffer(queue_(), chunk->device, CL_FALSE, chunk->offset, chunk->bytes,
+                            lane.memory + half * pinned_chunk_size_, 0, nullptr, &arrived[half]()),
+        "clEnqueueReadBuffer");
     queue_.flush();
     return chunk;
   };
@@ -124,7 +132,7 @@ void Staging::download_through(const Lane& lane, Chunks& chunks) const {
   for (std::size_t half = 0; chunk != nullptr; half ^= 1) {
     const Transfer* next = request(half ^ 1);
     std::exchange(arrived[half], {}).wait();
-    std::memcpy(chunk->host, lane.memory + half * chunk_size_, chunk->bytes);
+    std::memcpy(chunk->host, lane.memory + half * pinned_chunk_size_, chunk->bytes);
     chunk = next;
   }
 }

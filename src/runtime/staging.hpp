@@ -45,9 +45,15 @@ class Staging {
     cl::Buffer buffer;
     std::byte* memory;
   };
+  struct Division {
+    std::uint64_t chunk_size;
+    std::size_t threads;
+  };
   class Chunks;
 
-  void pin_lanes(std::size_t threads);
+  // Pins no more than the copy's own size.
+  Division pin_for(std::uint64_t bytes);
+  void unpin_lanes();
   template <class Work>
   void share_out(std::span<const Transfer> transfers, Work work);
   void upload_through(const Lane& lane, Chunks& chunks) const;
@@ -58,6 +64,7 @@ class Staging {
   cl::CommandQueue queue_;
   std::uint64_t host_cores_;
   std::uint64_t chunk_size_;
+  std::uint64_t pinned_chunk_size_ = 0;
   std::uint64_t threads_alone_;
   std::uint64_t most_threads_;
   std::vector<Lane> lanes_;

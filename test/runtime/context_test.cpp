@@ -99,7 +99,18 @@ TEST_CASE("copies to and from the device are right at every edge of a chunk") {
       INFO(threads, " threads, ", count, " items");
       CHECK(sorts_right(ctx, count));
     }
-    CHECK(std::to_string(spy.count("clEnqueueMapBuffer")) == threads);
+    const int pinned = spy.count("clEnqueueMapBuffer") - spy.count("clEnqueueUnmapMemObject");
+    CHECK(std::to_string(pinned) == threads);
+  }
+}
+
+TEST_CASE("a copy pins no more than it moves") {
+  for (const std::size_t count : {513U, 2000U, 9000U}) {
+    const context ctx({.tuning = "copy_host_arrays=1,staging_chunk=4096,staging_threads=8"});
+    const Spy spy;
+    CHECK(sorts_right(ctx, count));
+    CHECK(spy.mapped_bytes > 0);
+    CHECK(spy.mapped_bytes <= 8 * count);
   }
 }
 

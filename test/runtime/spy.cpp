@@ -41,6 +41,11 @@ bool note_and_fail(const char* function) {
   return true;
 }
 
+void note_map(std::size_t bytes) {
+  const std::scoped_lock lock(mutex);
+  if (active != nullptr) active->mapped_bytes += bytes;
+}
+
 template <class Value>
 Value setting(Value Spy::*field) {
   const std::scoped_lock lock(mutex);
@@ -67,6 +72,7 @@ Result intercept(const char* name, Result (*real)(Arguments...), Arguments... ar
   Result result{};
   if (!note_and_fail(name)) {
     result = real(arguments...);
+    if constexpr (std::is_same_v<Result, void*>) note_map(std::get<5>(std::tuple(arguments...)));
     if (returns_status == (result == Result{})) {
       references += references_from(name) + (events_in(arguments) + ...);
     }

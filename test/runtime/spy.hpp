@@ -28,6 +28,7 @@ struct Spy {
   int failable_calls = 0;        // all but releases, which nobody can do anything about
   int call_to_fail = -1;         // by failable_calls
   std::string failed_function;
+  std::size_t mapped_bytes = 0;
   std::string extra_source;         // is appended to every program
   std::string device_name;          // if not empty, replaces the true one
   std::string platform_name;        // likewise

@@ -9,6 +9,8 @@ namespace {
 
 // Any plan's tables take about this much, which counts as the driver's memory.
 constexpr std::uint64_t fixed_scratch = 2 << 20;
+// Copies to a GPU go through pinned memory: as much as they move, up to this.
+constexpr std::uint64_t most_pinned = 64 << 20;
 
 }  // namespace
 
@@ -81,11 +83,13 @@ void Pipeline::run(const request& asked, std::span<const Column> targets,
   store(in_transit_);
 }
 
-std::uint64_t most_items(const context& device, request asked, std::uint64_t wanted,
-                         std::size_t bytes_each, std::uint64_t memory) {
+std::uint64_t most_items(const context& device, const Items& items, request asked,
+                         std::uint64_t wanted, std::size_t bytes_each, std::uint64_t memory) {
   const auto fits = [&](std::uint64_t count) {
     asked.max_count = count;
-    return count * bytes_each + std::max(scratch_size(device, asked), fixed_scratch) <=
+    const std::uint64_t pinned =
+        device.device().is_gpu != 0 ? std::min(count * items.total_size(), most_pinned) : 0;
+    return count * bytes_each + pinned + std::max(scratch_size(device, asked), fixed_scratch) <=
            memory + fixed_scratch;
   };
   std::uint64_t fitting = 0;

@@ -56,8 +56,8 @@ class Pipeline {
   Batch unsorted_, sorted_, in_transit_;
 };
 
-// The most items, up to `wanted`, that fit in memory at bytes_each with the request's scratch.
-std::uint64_t most_items(const context& device, request asked, std::uint64_t wanted,
-                         std::size_t bytes_each, std::uint64_t memory);
+// The most items, up to `wanted`, that fit in memory at bytes_each, with what the library takes.
+std::uint64_t most_items(const context& device, const Items& items, request asked,
+                         std::uint64_t wanted, std::size_t bytes_each, std::uint64_t memory);
 
 }  // namespace clsort::tool

@@ -23,8 +23,9 @@ bool gather_at_once(const Job& job, const Resources& resources) {
   asked.operation = operation::gather;
   asked.key = {};
   asked.payloads.pop_back();
-  if (job.segment_size > 0 || most_items(resources.device, asked, job.count, 2 * items.total_size(),
-                                         resources.workspace.memory()) < job.count) {
+  if (job.segment_size > 0 ||
+      most_items(resources.device, items, asked, job.count, 2 * items.total_size(),
+                 resources.workspace.memory()) < job.count) {
     return false;
   }
   const std::uint64_t size = job.count * stored_size(job.targets);

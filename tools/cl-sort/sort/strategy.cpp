@@ -54,8 +54,8 @@ Strategy strategy_of_runs(const Items& items, std::uint64_t count, const Resourc
   // With fewer than 32 runs, too little of the reading and writing would overlap the sorting.
   const std::uint64_t wanted =
       std::max({divide_up(count, 32), ample_batch / items.total_size(), fewest_items});
-  strategy.asked.max_count =
-      most_items(resources.device, strategy.asked, wanted, bytes_each, memory - sample_memory);
+  strategy.asked.max_count = most_items(resources.device, items, strategy.asked, wanted, bytes_each,
+                                        memory - sample_memory);
   if (strategy.asked.max_count < fewest_items) {
     fail("{} of memory is too little for items of {}.\nGive --memory {}K or more.",
          size_text(memory), size_text(items.total_size()),
@@ -73,7 +73,8 @@ Strategy choose_strategy(const Items& items, const Resources& resources) {
   const Job& job = items.job();
   request asked = request_for_whole_segments(items, resources);
   const auto most = [&](std::uint64_t wanted, std::size_t bytes_each) {
-    return most_items(resources.device, asked, wanted, bytes_each, resources.workspace.memory());
+    return most_items(resources.device, items, asked, wanted, bytes_each,
+                      resources.workspace.memory());
   };
   const std::uint64_t segment = job.segment_size > 0 ? job.segment_size : job.count;
   const std::uint64_t ample = std::max(segment, ample_batch / items.total_size());
