@@ -2,17 +2,15 @@
 // word, whatever the key's width: the key, scaled down to a prefix, above the item's origin. Words
 // are dealt into bins by their top bits, which leaves each within a few places of its own, and
 // sorting networks do the rest.
-#include "gpu/network.cl"
-#include "gpu/tile.cl"
+#include "gpu/order_words.cl"
 
 #define BIN_BITS (32 - clz((uint)BINS - 1))
 #define PREFIXES_PER_BIN (1u << (32 - ORIGIN_BITS - BIN_BITS))
 #define PREFIXES_PER_PLACE (BINS * PREFIXES_PER_BIN / TILE)
 #define OWN_BIN_VECTORS (BINS / 4 / GROUP_SIZE)
 
-// Past this many items in one bin, or this many rounds of settling ties, sort_by_digits is quicker.
+// Past this many items in one bin, the networks would take too many turns.
 #define CROWDED LARGER(4 * ITEMS, 32)
-#define TIE_ROUNDS 12
 
 INLINE uint bin_of(uint word) { return word >> (32 - BIN_BITS); }
 
@@ -21,8 +19,12 @@ INLINE float prefixes_per_key(const Tile* tile, uint size) {
   return scale_for(tile->range, 1) * (size * PREFIXES_PER_PLACE - 2);
 }
 
-// A word without its origin. Each segment, and each place of padding, has prefixes in proportion to
-// its size.
+// Each place of padding has a prefix of its own, above all the items'.
+INLINE uint word_without_origin(const Tile* tile, uint i, uint prefix) {
+  return (striped(i) < tile->size ? prefix : striped(i) * PREFIXES_PER_PLACE) << ORIGIN_BITS;
+}
+
+// Each segment has prefixes in proportion to its size.
 INLINE uint prefix_of(const Tile* tile, uint i, local const TileMemory* memory) {
   uint first = 0, size = tile->size;
   if (SEGMENTED) {
@@ -33,9 +35,7 @@ INLINE uint prefix_of(const Tile* tile, uint i, local const TileMemory* memory) 
   // Adding 2^23 leaves a float's whole part in its low bits.
   const float scale = prefixes_per_key(tile, size);
   const uint prefix = as_uint(fma((float)(tile->key[i] - tile->range.least), scale, 0x1p23f));
-  return (striped(i) < tile->size ? first * PREFIXES_PER_PLACE + prefix
-                                  : striped(i) * PREFIXES_PER_PLACE)
-         << ORIGIN_BITS;
+  return word_without_origin(tile, i, first * PREFIXES_PER_PLACE + prefix);
 }
 
 // Turns counts into starts, and tells whether any bin is crowded.
@@ -88,9 +88,7 @@ INLINE void thin_out(const Tile* tile, uint* dealt, local TileMemory* memory) {
         clamp(fma((float)(key - tile->range.least), bins_per_key, -(float)bin), 0.0f, 1.0f);
     const float by_origin = key == first ? striped(i) * per_origin : key > first;
     const uint prefix = (by_key + by_origin) * ((end - start) * PREFIXES_PER_PLACE / 2 - 1);
-    dealt[i] = (striped(i) < tile->size ? start * PREFIXES_PER_PLACE + prefix
-                                        : striped(i) * PREFIXES_PER_PLACE)
-               << ORIGIN_BITS;
+    dealt[i] = word_without_origin(tile, i, start * PREFIXES_PER_PLACE + prefix);
   }
   sync();
 }
@@ -99,67 +97,10 @@ INLINE void thin_out(const Tile* tile, uint* dealt, local TileMemory* memory) {
 INLINE void deal_into_bins(uint* dealt, local TileMemory* memory) {
   EACH(i, ITEMS) dealt[i] += memory->work.bins[bin_of(dealt[i])];
   sync();
-  EACH(i, ITEMS)
-  memory->work.words[dealt[i] & ORIGIN_MASK] = (dealt[i] & ~ORIGIN_MASK) | striped(i);
-  if (me() == 0) EACH(i, ITEMS) memory->work.words[TILE + i] = UINT_MAX;
-  sync();
-}
-
-// Sorts a block of words whose first `sorted` are in order, as are the rest; 0 if none are.
-INLINE void order_block(local uint* block, uint sorted) {
-  uint word[ITEMS];
-  EACH(i, ITEMS) word[i] = block[i];
-  if (sorted > 0) {
-    merge_words(word, sorted);
-  } else {
-    sort_words(word);
-  }
-  EACH(i, ITEMS) block[i] = word[i];
-  sync();
-}
-
-// Work-items take blocks of consecutive words, by turns in line and shifted by half a block. One
-// turn of each is enough unless a bin is longer than that half. With an odd ITEMS no banks
-// conflict.
-INLINE void order_words(local uint* words, local GroupMemory* group) {
-  local uint* in_line = words + me() * ITEMS;
-  local uint* shifted = in_line + ITEMS / 2;
-  order_block(in_line, 0);
-  while (true) {
-    order_block(shifted, ITEMS - ITEMS / 2);
-    if (!group_any(shifted[-1] > shifted[0], group)) break;
-    order_block(in_line, ITEMS / 2);
-  }
-}
-
-// Neighbours that share a prefix are in input order so far. The few that there are get compared by
-// their whole keys, in odd and even rounds. Returns false if that takes too long.
-INLINE bool settle_ties(const Tile* tile, local TileMemory* memory, local GroupMemory* group) {
   local uint* words = memory->work.words;
-  uint ties[(ITEMS + 31) / 32] = {0};
-  EACH(i, ITEMS) {
-    if ((words[striped(i)] ^ words[striped(i) + 1]) <= ORIGIN_MASK) ties[i / 32] |= 1u << i % 32;
-  }
+  EACH(i, ITEMS) words[dealt[i] & ORIGIN_MASK] = (dealt[i] & ~ORIGIN_MASK) | striped(i);
+  if (me() == 0) EACH(i, ITEMS) words[TILE + i] = UINT_MAX;
   sync();
-  // A round leaves its own pairs in order, so all are once a later round swaps nothing.
-  for (uint round = 0;; ++round) {
-    bool swapped = false;
-    EACH(row, (ITEMS + 31) / 32) {
-      for (uint left = ties[row]; left != 0; left &= left - 1) {
-        const uint place = striped(32 * row + 31 - clz(left & -left));
-        if (place % 2 != round % 2) continue;
-        const uint first = words[place], second = words[place + 1];
-        if (staged_key(tile, first & ORIGIN_MASK, memory) >
-            staged_key(tile, second & ORIGIN_MASK, memory)) {
-          words[place] = second;
-          words[place + 1] = first;
-          swapped = true;
-        }
-      }
-    }
-    const bool settled = !group_any(swapped, group) && round > 0;
-    if (together(settled || round == TIE_ROUNDS)) return settled;
-  }
 }
 
 // Returns false, with the staged items as they were, if keys are too crowded.
