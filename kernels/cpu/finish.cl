@@ -1,6 +1,7 @@
 // The last launch of the CPU shape of radix sort, and the only one for small arrays. Each worker
 // takes buckets and segments, and sorts them on its own.
 // Parameters: SPLITS (0 where no bucket can exceed the capacity), and those of worker.cl.
+#include "cpu/fragments.cl"
 #include "cpu/in_cache.cl"
 #include "cpu/pass.cl"
 
@@ -14,15 +15,10 @@ INLINE uint split_alone(const Worker* worker, Bucket* bucket) {
     bucket->is_sorted = true;
     return 0;
   }
-  local Index* bounds = worker->workspace->bounds;
-  Index position = input.begin;
-  PLAIN_LOOP for (uint i = 0; i < 1 << digit.bits; ++i) {
-    const Index count = bounds[i];
-    bounds[i] = position;
-    position += count;
-  }
+  start_buckets(worker, input.begin, &digit);
   bucket->place = place_after(worker, bucket->place);
-  shuffle_tile(worker, input, &digit, bucket->place, input.size >= worker->plan.least_streamed);
+  shuffle_tile(worker, input, &digit, arrays_in(worker, bucket->place, 0),
+               input.size >= worker->plan.least_streamed);
   return 1 << digit.bits;
 }
 
@@ -120,6 +116,11 @@ INLINE Jobs jobs_for(ulong ticket, uint large, uint small, ulong segments) {
 
 KERNEL finish(KERNEL_PARAMETERS) {
   OPEN_WORKER(worker);
+  if (SPLITS && constants.in_fragments && PROGRESS->order) {
+    const Bucket whole = {0, worker->sort.extent.count, SOURCE};
+    FOR_EACH_OWN_TILE(tile) deliver_ordered(worker, whole, PROGRESS->order, tile_at(worker, tile));
+    return;
+  }
   // With no level before it, nothing has set the tickets up, and the workers take turns.
   const bool has_lists = constants.level_count;
   const uint large = has_lists ? PROGRESS->large_count : 0;
@@ -133,7 +134,9 @@ KERNEL finish(KERNEL_PARAMETERS) {
     PLAIN_LOOP for (ulong job = jobs.first; job < jobs.end; ++job) {
       Bucket bucket;
       Index added = 0;
-      if (job < large + small) {
+      if (SPLITS && constants.in_fragments && job < small) {
+        bucket = collect(worker, job);
+      } else if (job < large + small) {
         bucket = job < large ? REGION(Bucket, large)[job] : REGION(Bucket, small)[job - large];
       } else {
         const Index segment = job - large - small;

@@ -60,11 +60,14 @@ struct Progress {
   u32 shared_count[2];  // of even and odd levels
   u32 tile_count, large_count, small_count;
   u32 count_ticket, shuffle_ticket, finish_ticket;
+  u32 order;  // of the whole array, as partition finds it
+  u32 unused;
 };
 
 // Byte offsets in the scratch.
 struct Regions {
   u64 shared, next_shared, tiles, counts, large, small, stack, spare_items, spare_payloads;
+  u64 fragment_items, fragment_payloads;
 };
 
 struct Constants {
@@ -78,6 +81,8 @@ struct Constants {
   u32 longest_line;  // entries
   u32 capacity;      // items that a worker sorts in cache
   u32 rank_limit;
+  u32 in_fragments;  // partition stands for the one level
+  u32 unused;
 };
 
 #ifndef __OPENCL_VERSION__

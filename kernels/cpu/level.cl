@@ -5,10 +5,6 @@
 typedef struct Shared Shared;
 typedef struct Tile Tile;
 
-INLINE global Index* counts_of(const Worker* worker, uint tile) {
-  return REGION(Index, counts) + ((size_t)tile << worker->plan.most_digit_bits);
-}
-
 INLINE uint share_segments(const Worker* worker) {
   const Sort* sort = &worker->sort;
   const ulong limit = sharing_limit(worker);
@@ -66,9 +62,7 @@ KERNEL count(KERNEL_PARAMETERS) {
     const Input rest =
         open_input(worker, bucket.place, bucket.begin + tile->begin, bucket.size - tile->begin);
     tile->order = count_tile(worker, rest, tile->size, &digit);
-    PLAIN_LOOP for (uint i = 0; i < 1 << digit.bits; i += LANES) {
-      STORE(global, Indices, counts_of(worker, t) + i, LOAD(local, Indices, workspace.bounds + i));
-    }
+    save_bounds(worker, t, &digit);
   }
 }
 
@@ -147,11 +141,8 @@ KERNEL shuffle_tiles(KERNEL_PARAMETERS) {
     global const Shared* shared = REGION(Shared, shared) + tile.shared;
     const Bucket bucket = shared->bucket;
     const Input input = open_input(worker, bucket.place, bucket.begin + tile.begin, tile.size);
-    if (shared->order & RISING) {
-      copy_out(worker, input);
-    } else if (shared->order) {
-      reverse_out(worker, open_bucket(worker, bucket), (tile.begin + 1) / 2,
-                  (tile.begin + tile.size + 1) / 2);
+    if (shared->order) {
+      deliver_ordered(worker, bucket, shared->order, (Span){tile.begin, tile.size});
     } else {
       const Digit digit = shared->digit;
       PLAIN_LOOP for (uint i = 0; i < 1 << digit.bits; i += LANES) {
@@ -159,7 +150,8 @@ KERNEL shuffle_tiles(KERNEL_PARAMETERS) {
         STORE(local, Indices, workspace.bounds + i, positions);
       }
       // The cores that read the buckets may share no cache with this one.
-      shuffle_tile(worker, input, &digit, place_after(worker, bucket.place), true);
+      shuffle_tile(worker, input, &digit, arrays_in(worker, place_after(worker, bucket.place), 0),
+                   true);
     }
   }
 }

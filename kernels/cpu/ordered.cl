@@ -87,3 +87,13 @@ INLINE void reverse_out(const Worker* worker, Input input, size_t first, size_t 
     write_entry(out, j, pair);
   }
 }
+
+// Delivers one tile's share of a bucket that is in this order.
+INLINE void deliver_ordered(const Worker* worker, Bucket bucket, uint order, Span tile) {
+  if (order & RISING) {
+    copy_out(worker, open_input(worker, bucket.place, bucket.begin + tile.begin, tile.size));
+  } else {
+    reverse_out(worker, open_bucket(worker, bucket), (tile.begin + 1) / 2,
+                (tile.begin + tile.size + 1) / 2);
+  }
+}

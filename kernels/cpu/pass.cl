@@ -101,6 +101,24 @@ INLINE uint count_tile(const Worker* worker, Input input, Index size, const Digi
   return order;
 }
 
+// Turns the counts in `bounds` into where each bucket starts.
+INLINE void start_buckets(const Worker* worker, Index position, const Digit* digit) {
+  local Index* bounds = worker->workspace->bounds;
+  PLAIN_LOOP for (uint i = 0; i < 1 << digit->bits; ++i) {
+    const Index count = bounds[i];
+    bounds[i] = position;
+    position += count;
+  }
+}
+
+// For the next launch.
+INLINE void save_bounds(const Worker* worker, uint tile, const Digit* digit) {
+  PLAIN_LOOP for (uint i = 0; i < 1 << digit->bits; i += LANES) {
+    STORE(global, Indices, counts_of(worker, tile) + i,
+          LOAD(local, Indices, worker->workspace->bounds + i));
+  }
+}
+
 // Each bucket collects its entries in a line of local memory, which goes out whole. A line's slots
 // match the low bits of their positions, so that whole lines are aligned.
 typedef struct {
@@ -199,9 +217,8 @@ INLINE void claim_end(const Worker* worker, Lines lines, uint bucket) {
 }
 
 // Moves each item to its bucket's position in `bounds`, which ends up past the bucket's last.
-INLINE void shuffle_tile(const Worker* worker, Input input, const Digit* digit, uint place,
+INLINE void shuffle_tile(const Worker* worker, Input input, const Digit* digit, Arrays out,
                          bool stream) {
-  const Arrays out = arrays_in(worker, place, 0);
   const Lines lines = {LOCAL(pass.lines), worker->workspace->bounds,
                        line_size(worker, input.size, digit->bits), out,
                        stream && can_stream_to(out)};

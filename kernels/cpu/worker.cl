@@ -82,6 +82,10 @@ INLINE Arrays arrays_in(const Worker* worker, uint place, Index begin) {
   return (Arrays){all.items + begin, all.payloads + begin};
 }
 
+INLINE global Index* counts_of(const Worker* worker, uint tile) {
+  return REGION(Index, counts) + ((size_t)tile << worker->plan.most_digit_bits);
+}
+
 // Buckets above this size are split by all workers together.
 INLINE ulong sharing_limit(const Worker* worker) {
   const Index size = worker->sort.extent.end - worker->sort.extent.begin;

@@ -54,7 +54,11 @@ class CpuRadixPlanner {
     share_work();
     size_buckets();
     lay_out_scratch();
-    for (; constants_.level < constants_.level_count; ++constants_.level) add_level();
+    if (constants_.in_fragments != 0) {
+      add("cpu/partition.cl", "partition", workers_, note_on_digit());
+    } else {
+      for (; constants_.level < constants_.level_count; ++constants_.level) add_level();
+    }
     add("cpu/finish.cl", "finish",
         constants_.level_count > 0 ? workers_ : std::min(workers_, sort_.max_segments),
         fmt::format("buckets of up to {} items in cache", fmt::group_digits(constants_.capacity)));
@@ -139,6 +143,19 @@ class CpuRadixPlanner {
     // One level leaves no bucket much above one piece's share, which is enough for a few workers.
     const bool one_will_do = workers_ <= cpu::PIECES / 2 || longest < 4096 * kib;
     constants_.level_count = tuned("cpu.levels", one_will_do ? 1 : 2, 0, 8);
+    // Fragments take a second copy of the data, which the scratch has room for only while it is
+    // small.
+    constants_.in_fragments =
+        constants_.level_count == 1 && sort_.segment_kind == abi::SEGMENTS_WHOLE &&
+        sort_.max_count * item_bytes() <= tuned("cpu.partition_limit", 1024 * kib, 0, UINT32_MAX);
+    if (constants_.in_fragments != 0) constants_.tiles_per_level = static_cast<u32>(workers_);
+  }
+
+  void take_arrays(ScratchLayout& scratch, u64& items, u64& payloads) const {
+    items = scratch.take(sort_.max_count * sort_.layout.item_bits / 8);
+    // Arrays a power of two apart would compete for the same sets of the cache.
+    scratch.take(sort_.layout.payload_bits > 0 ? 2 * kib + 256 : 0);
+    payloads = scratch.take(sort_.max_count * sort_.layout.payload_bits / 8);
   }
 
   void lay_out_scratch() {
@@ -162,20 +179,22 @@ class CpuRadixPlanner {
     }
     if (splits()) {
       regions.stack = scratch.take((count / constants_.capacity + 1) * sizeof(cpu::Waiting));
-      regions.spare_items = scratch.take(count * sort_.layout.item_bits / 8);
-      // Arrays a power of two apart would compete for the same sets of the cache.
-      scratch.take(sort_.layout.payload_bits > 0 ? 2 * kib + 256 : 0);
-      regions.spare_payloads = scratch.take(count * sort_.layout.payload_bits / 8);
+      take_arrays(scratch, regions.spare_items, regions.spare_payloads);
     }
+    if (constants_.in_fragments != 0)
+      take_arrays(scratch, regions.fragment_items, regions.fragment_payloads);
     plan_.scratch_size = scratch.size();
+  }
+
+  [[nodiscard]] std::string note_on_digit() const {
+    return fmt::format("a digit of up to {} bits, in {} tiles", constants_.most_digit_bits,
+                       constants_.tiles_per_level);
   }
 
   void add_level() {
     const char* file = "cpu/level.cl";
     add(file, "sample", 1,
-        constants_.level > 0 ? "again, for buckets too large for one core"
-                             : fmt::format("a digit of up to {} bits, in {} tiles",
-                                           constants_.most_digit_bits, constants_.tiles_per_level));
+        constants_.level > 0 ? "again, for buckets too large for one core" : note_on_digit());
     add(file, "count", workers_);
     add(file, "global_count", 1);
     add(file, "shuffle_tiles", workers_);

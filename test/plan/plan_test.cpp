@@ -107,8 +107,8 @@ TEST_CASE("up to 4096 keys take one launch and no scratch") {
 
 TEST_CASE("on a CPU 65536 bare keys share no work if one network holds them") {
   CHECK(make_plan(sort_of(65'536, 4), server).steps.size() == 1);
-  CHECK(launches_of(make_plan(sort_of(65'537, 4), server), "shuffle") == 1);
-  CHECK(launches_of(make_plan(sort_of(65'536, 4, {4}), server), "shuffle") == 1);
+  CHECK(launches_of(make_plan(sort_of(65'537, 4), server), "partition") == 1);
+  CHECK(launches_of(make_plan(sort_of(65'536, 4, {4}), server), "partition") == 1);
 }
 
 TEST_CASE("16-bit keys in 32-bit words cost two digits at most") {

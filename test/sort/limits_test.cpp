@@ -67,6 +67,20 @@ TEST_SUITE("levels") {
     check_both(scenario, many_levels);
   }
 
+  TEST_CASE("every distribution in fragments and up to a count on the device") {
+    Scenario scenario{.request = {.key = uint32, .payloads = {8}, .max_count = 50'021},
+                      .home = Home::device,
+                      .device_count_size = 4};
+    for (const std::string_view name : distribution_names()) {
+      scenario.distributions = {name};
+      for (const std::uint64_t count : {17U, 513U, 50'021U}) {
+        scenario.count = count;
+        scenario.apart = ++scenario.seed % 4;
+        check(scenario, many_levels + ",cpu.levels=1");
+      }
+    }
+  }
+
   TEST_CASE("only keys that rise or fall throughout are taken for ordered") {
     Scenario scenario{.request = {.key = uint32, .payloads = {8}}, .home = Home::device};
     for (const std::string_view name : {"sorted", "reversed", "one-fall", "one-rise"}) {

@@ -37,6 +37,13 @@ TEST_SUITE("simulated radix") {
     }
   }
 
+  TEST_CASE("a short array in fragments") {
+    for (const std::string_view name : {"nested", "reversed"}) {
+      watch({.request = pairs, .count = 501, .distributions = {name}}, algorithm::radix,
+            "cpu.levels=1");
+    }
+  }
+
   TEST_CASE("bare keys that repeat") {
     Scenario repeats{.request = {.key = uint64}, .count = 601, .distributions = {"half-equal"}};
     watch(repeats, algorithm::radix, "cpu.capacity=1000,cpu.workers=1");

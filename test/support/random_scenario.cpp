@@ -218,7 +218,9 @@ std::string random_tuning(const Family& family, std::uint64_t seed) {
   const std::string small = std::string(scaled_down) + ",";
   const std::string rare_paths =
       "cpu.levels=1,wide.rounds=1,wide.one_group=99,wide.word_by_word=0,tally.least_count=0,";
-  return Dice(~seed).among({std::string(), small, small + rare_paths}) + family.tuning;
+  return Dice(~seed).among({std::string(), small, small + rare_paths,
+                            small + "cpu.levels=1,cpu.partition_limit=0,"}) +
+         family.tuning;
 }
 
 }  // namespace clsort::test
