@@ -69,7 +69,8 @@ kernel void count(RADIX_PARAMETERS) {
       stretch_row(&radix, stretch)[own_bucket(i) + 1] = below;
     }
   }
-  IF_TOGETHER(watches_order) report_slopes(slopes, &own_list(&radix)->slopes, &group);
+  // PoCL 5 crashes on a test here in groups of one, and to report no slopes does no harm.
+  if (QUICK_BUILD || watches_order) report_slopes(slopes, &own_list(&radix)->slopes, &group);
 }
 
 kernel void global_count(RADIX_PARAMETERS) {
