@@ -11,7 +11,7 @@ target_link_libraries(clsort_tool
   PUBLIC clsort::clsort clsort_split fmt::fmt Threads::Threads PRIVATE CLI11::CLI11)
 # GCC 13 sees an overflow that is not there in how fmt 9 prints floats.
 set_source_files_properties(format/values.cpp PROPERTIES
-  COMPILE_OPTIONS "$<$<CXX_COMPILER_ID:GNU>:-Wno-stringop-overflow>")
+  COMPILE_OPTIONS "$<$<CXX_COMPILER_ID:GNU>:-Wno-stringop-overflow;-Wno-array-bounds>")
 
 add_executable(cl-sort main.cpp)
 target_link_libraries(cl-sort PRIVATE clsort_tool)
