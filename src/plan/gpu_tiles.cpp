@@ -76,12 +76,16 @@ u64 GpuTiles::free_local_memory(u64 group_size) const {
   return target_.device.local_memory - slots * 8 - 128;
 }
 
+// The search tree and the offsets.
+u64 GpuTiles::digit_bytes(u64 buckets) const {
+  return buckets * (sort_.layout.key_bits + sort_.layout.index_bits) / 8;
+}
+
 // Mirrors ScatterMemory in kernels/gpu/scatter.cl.
 GpuTiling GpuTiles::scattering(const std::string& name, GpuTiling usual) const {
-  const Layout& layout = sort_.layout;
   const u64 group = group_size(name + "_group", usual.group_size);
-  const u64 tree_bytes = usual.buckets * layout.key_bits / 8;
-  const u64 taken = tree_bytes + usual.buckets * layout.index_bits / 8;
+  const u64 tree_bytes = usual.buckets * sort_.layout.key_bits / 8;
+  const u64 taken = digit_bytes(usual.buckets);
   const u64 beside_tree = free_local_memory(group) - std::min(free_local_memory(group), taken);
   const u64 fitting = std::min((beside_tree + tree_bytes) / staged_bytes_, beside_tree / 4);
   return {group, items_within(tuned(name + "_items", usual.items), fitting, group),
@@ -101,9 +105,10 @@ GpuTiling GpuTiles::partition(bool wide) const {
   const bool as_level = sort_.segment_kind == abi::SEGMENTS_WHOLE &&
                         (few_tiles || (staged_bytes_ <= 4 && sort_.layout.payload_bits != 0));
   const auto with = [&](u64 buckets) {
-    return scattering("partition",
-                      as_level ? wide_tiling(buckets)
-                               : GpuTiling{256, staged_bytes_ == 8 ? 16U : 24U, 80, buckets});
+    const GpuTiling wider = scattering("partition", wide_tiling(buckets));
+    const u64 ranking_bytes = rank_counter_bytes(wider.group_size, buckets) + digit_bytes(buckets);
+    if (as_level && ranking_bytes <= free_local_memory(wider.group_size)) return wider;
+    return scattering("partition", {256, staged_bytes_ == 8 ? 16U : 24U, 80, buckets});
   };
   return wide && suits(with(2 * buckets_)) ? with(2 * buckets_) : with(buckets_);
 }

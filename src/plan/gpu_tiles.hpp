@@ -48,6 +48,7 @@ class GpuTiles {
   [[nodiscard]] std::uint64_t bins(const GpuTiling& tiling) const;
   [[nodiscard]] std::uint64_t rank_counter_bytes(std::uint64_t group_size,
                                                  std::uint64_t buckets) const;
+  [[nodiscard]] std::uint64_t digit_bytes(std::uint64_t buckets) const;
   [[nodiscard]] std::uint64_t free_local_memory(std::uint64_t group_size) const;
 
   const Primitive& sort_;

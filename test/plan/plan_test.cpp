@@ -122,6 +122,18 @@ TEST_CASE("16-bit keys in 32-bit words cost two digits at most") {
   }
 }
 
+TEST_CASE("partition takes wide groups only where their counters fit beside the primitives") {
+  const auto group_size = [](std::uint64_t primitives) {
+    Target target = large_gpu;
+    target.tuning.values = {{"gpu.primitives", primitives}};
+    const Plan plan = make_plan(sort_of(1 << 20, 8, {4}), target);
+    REQUIRE(plan.steps.size() == 3);
+    return plan.steps[1].group_size;
+  };
+  CHECK(group_size(2) == 512);
+  CHECK(group_size(0) == 256);
+}
+
 TEST_CASE("a GPU tallies many bare 16-bit keys") {
   CHECK(launches_of(make_plan(sort_of(1 << 24, 2), large_gpu), "tally") == 1);
 }
