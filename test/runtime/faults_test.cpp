@@ -90,7 +90,7 @@ struct DeviceSort {
 
 TEST_CASE("each OpenCL call of a host sort may fail") {
   const auto fatal = fail_each_call<HostSort>(on_shared_device(), 70'000);
-  for (const char* function :
+  for (const std::string function :
        {"clCreateBuffer", "clCreateKernel", "clEnqueueNDRangeKernel", "clFinish"}) {
     CHECK_MESSAGE(fatal.contains(function), function);
   }
@@ -99,7 +99,7 @@ TEST_CASE("each OpenCL call of a host sort may fail") {
 TEST_CASE("each OpenCL call of a host sort through pinned memory may fail") {
   const auto fatal = fail_each_call<HostSort>(
       on_shared_device("copy_host_arrays=1,staging_chunk=2048,staging_threads=2"), 1000);
-  for (const char* function :
+  for (const std::string function :
        {"clEnqueueMapBuffer", "clEnqueueWriteBuffer", "clEnqueueReadBuffer"}) {
     CHECK_MESSAGE(fatal.contains(function), function);
   }
@@ -114,7 +114,7 @@ TEST_CASE("each OpenCL call of a host sort in parts may fail") {
 
 TEST_CASE("each OpenCL call of a plan may fail") {
   const auto fatal = fail_each_call<DeviceSort>(on_shared_device(), 1000);
-  for (const char* function :
+  for (const std::string function :
        {"clEnqueueFillBuffer", "clGetMemObjectInfo", "clEnqueueNDRangeKernel"}) {
     CHECK_MESSAGE(fatal.contains(function), function);
   }

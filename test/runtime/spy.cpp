@@ -22,6 +22,7 @@ Spy* active = nullptr;
 std::atomic<long> references = 0;
 thread_local long allocation_count = 0;
 thread_local bool inside_opencl = false;
+thread_local bool polling = false;
 
 // What a driver would most likely say.
 cl_int error_for(std::string_view function) {
@@ -36,6 +37,9 @@ bool note_and_fail(const char* function) {
   if (active == nullptr) return false;
   ++active->calls[function];
   if (std::string_view(function).starts_with("clRelease")) return false;
+  // The number of polls varies, and must not change which call is the nth.
+  const bool polls = std::string_view(function) == "clGetEventInfo";
+  if (std::exchange(polling, polls) && polls) return false;
   if (active->failable_calls++ != active->call_to_fail) return false;
   active->failed_function = function;
   return true;

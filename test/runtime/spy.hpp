@@ -25,7 +25,7 @@ struct Spy {
 
   Calls calls;
   std::vector<Binary> binaries;  // of the programs that were loaded
-  int failable_calls = 0;        // all but releases, which nobody can do anything about
+  int failable_calls = 0;        // not releases, which nobody can mend, or repeated polls
   int call_to_fail = -1;         // by failable_calls
   std::string failed_function;
   std::size_t mapped_bytes = 0;
