@@ -50,7 +50,7 @@ Step& add_launch(Builder& builder, const Gather& gather, std::string kernel, Arr
   constants.tile_size = tile_size_for(builder, arrays);
   Step& step = builder.add("gather.cl", std::move(kernel));
   step.program.parameters["ORDER_SIZE"] = gather.order_size;
-  if (builder.target().device.has_ptx) step.program.options = "-cl-nv-maxrregcount=64";
+  if (builder.target().device.has_ptx) step.program.options = register_cap(64);
   step.buffers = {gather.order,
                   {constants.indices_size != 0 ? Role::indices : Role::none},
                   {constants.inverse_size != 0 ? Role::inverse : Role::none},

@@ -93,24 +93,25 @@ GpuTiling GpuTiles::scattering(const std::string& name, GpuTiling usual) const {
 }
 
 // Both want large tiles: a tile's items of one bucket are a run to write, or to read.
-GpuTiling GpuTiles::wide_tiling(u64 buckets) const {
+GpuTiling GpuTiles::level_tiling(u64 buckets) const {
   return {512, staged_bytes_ == 8 ? 10U : 16U, 64, buckets};
 }
 
-GpuTiling GpuTiles::level() const { return scattering("level", wide_tiling(buckets_)); }
+GpuTiling GpuTiles::level() const { return scattering("level", level_tiling(buckets_)); }
 
 GpuTiling GpuTiles::partition(bool wide) const {
-  // A level's wider groups are sooner done with a few tiles, and have registers for a payload.
+  // A level's larger groups are sooner done with a few tiles, and have registers for a payload.
   const bool few_tiles = sort_.max_count <= u64{target_.device.compute_units} << 14;
   const bool as_level = sort_.segment_kind == abi::SEGMENTS_WHOLE &&
                         (few_tiles || (staged_bytes_ <= 4 && sort_.layout.payload_bits != 0));
   const auto with = [&](u64 buckets) {
-    const GpuTiling wider = scattering("partition", wide_tiling(buckets));
-    const u64 ranking_bytes = rank_counter_bytes(wider.group_size, buckets) + digit_bytes(buckets);
-    if (as_level && ranking_bytes <= free_local_memory(wider.group_size)) return wider;
+    const GpuTiling large = scattering("partition", level_tiling(buckets));
+    const u64 ranking_bytes = rank_counter_bytes(large.group_size, buckets) + digit_bytes(buckets);
+    if (as_level && ranking_bytes <= free_local_memory(large.group_size)) return large;
     return scattering("partition", {256, staged_bytes_ == 8 ? 16U : 24U, 80, buckets});
   };
-  return wide && suits(with(2 * buckets_)) ? with(2 * buckets_) : with(buckets_);
+  const GpuTiling widened = with(2 * buckets_);
+  return wide && suits(widened) ? widened : with(buckets_);
 }
 
 // Mirrors TileMemory in kernels/gpu/tile.cl, and what finish and finish_short add to it.
@@ -177,8 +178,7 @@ Program GpuTiles::program(const std::string& file, const GpuTiling& tiling, bool
     program.options = "-cl-opt-disable";
   } else if (target_.device.has_ptx) {
     const u64 most = std::min<u64>(65536 / tiling.group_size, 255);
-    program.options = "-cl-nv-verbose -cl-nv-maxrregcount=" +
-                      std::to_string(std::clamp<u64>(tiling.registers, 32, most));
+    program.options = "-cl-nv-verbose " + register_cap(std::clamp<u64>(tiling.registers, 32, most));
   }
   return program;
 }

@@ -36,7 +36,7 @@ class GpuTiles {
 
  private:
   [[nodiscard]] bool suits(const GpuTiling& tiling) const;
-  [[nodiscard]] GpuTiling wide_tiling(std::uint64_t buckets) const;
+  [[nodiscard]] GpuTiling level_tiling(std::uint64_t buckets) const;
   [[nodiscard]] GpuTiling scattering(const std::string& name, GpuTiling usual) const;
   [[nodiscard]] GpuTiling sorting_with(std::uint64_t group_size, std::uint64_t most_items,
                                        bool segmented) const;

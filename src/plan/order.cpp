@@ -156,7 +156,7 @@ class OrderPlanner {
     step.grid.most = builder_.resident_groups();
     if (builder_.target().device.has_ptx) {
       // With so few registers all of these groups run at once, so an idle launch is short.
-      step.program.options = "-cl-nv-maxrregcount=64";
+      step.program.options = register_cap(64);
       step.grid.most /= work == Work::all_keys ? 1 : 4;
     }
     step.buffers = buffers_;

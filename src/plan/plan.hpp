@@ -33,6 +33,11 @@ struct Program {
   auto operator<=>(const Program&) const = default;
 };
 
+// For NVIDIA's compiler: the most registers that a work-item may have.
+inline std::string register_cap(std::uint64_t registers) {
+  return "-cl-nv-maxrregcount=" + std::to_string(registers);
+}
+
 // How many work-groups a step launches. It follows each enqueue's numbers, so that a count below
 // the plan's largest launches no more groups than it needs.
 struct Grid {
