@@ -1,4 +1,4 @@
-// clsort._native: the library's calls, on raw addresses and handles. The Python code beside it
+// clsort._native: the library's calls, on plain buffers and handles. The Python code beside it
 // knows the arrays, and keeps them alive. _native.pyi names the fields of each tuple.
 #include <nanobind/nanobind.h>
 #include <nanobind/stl/optional.h>
@@ -29,6 +29,16 @@ Pointee* at(Address address) {
 
 clsort::buffer at(const Place& place) { return {at<_cl_mem>(place.first), place.second}; }
 
+// Where a contiguous array lies; null for None.
+void* at(nb::handle array) {
+  if (array.is_none()) return nullptr;
+  Py_buffer view;
+  if (PyObject_GetBuffer(array.ptr(), &view, PyBUF_SIMPLE) != 0) throw nb::python_error();
+  void* const start = view.buf;
+  PyBuffer_Release(&view);
+  return start;
+}
+
 clsort::request to_request(const Request& given) {
   const auto& [argsort, keys, item_sizes, segment_size, offset_size] = given;
   clsort::request request{
@@ -43,26 +53,30 @@ clsort::request to_request(const Request& given) {
   return request;
 }
 
-// Fills in host_data from addresses, or device_data from places.
+// Fills in host_data from arrays, or device_data from places.
 template <class Data, class Where>
-Data to_data(const std::vector<std::pair<Where, Where>>& arrays, std::uint64_t count,
-             const Where& offsets, std::uint64_t segment_count, const Where& indices) {
-  Data data{.keys = {at(arrays.at(0).first), at(arrays.at(0).second)},
+Data to_data(const std::vector<Where>& sources, const std::vector<Where>& destinations,
+             std::uint64_t count, const Where& offsets, std::uint64_t segment_count,
+             const Where& indices) {
+  Data data{.keys = {at(sources.at(0)), at(destinations.at(0))},
             .count = count,
             .offsets = at(offsets),
             .segment_count = segment_count,
             .indices = at(indices)};
-  for (std::size_t i = 1; i < arrays.size(); ++i) {
-    data.payloads.emplace_back(at(arrays[i].first), at(arrays[i].second));
+  for (std::size_t i = 1; i < sources.size(); ++i) {
+    data.payloads.emplace_back(at(sources[i]), at(destinations.at(i)));
   }
   return data;
 }
 
 void run(const clsort::context& context, const Request& request,
-         const std::vector<std::pair<Address, Address>>& arrays, std::uint64_t count,
-         Address offsets, std::uint64_t segment_count, Address indices) {
-  clsort::run(context, to_request(request),
-              to_data<clsort::host_data>(arrays, count, offsets, segment_count, indices));
+         const std::vector<nb::object>& sources, const std::vector<nb::object>& destinations,
+         std::uint64_t count, const nb::object& offsets, std::uint64_t segment_count,
+         const nb::object& indices) {
+  const auto data =
+      to_data<clsort::host_data>(sources, destinations, count, offsets, segment_count, indices);
+  const nb::gil_scoped_release without_gil;
+  clsort::run(context, to_request(request), data);
 }
 
 void make_context(clsort::context* self, const std::optional<std::string>& device, Address queue,
@@ -83,13 +97,15 @@ void make_plan(clsort::plan* self, const clsort::context& context, const Request
   new (self) clsort::plan(context, request);
 }
 
-Address enqueue(const clsort::plan& plan, const std::vector<std::pair<Place, Place>>& arrays,
-                std::uint64_t count, const Place& offsets, std::uint64_t segment_count,
-                const Place& indices, const std::vector<Address>& wait_for) {
+Address enqueue(const clsort::plan& plan, const std::vector<Place>& sources,
+                const std::vector<Place>& destinations, std::uint64_t count, const Place& offsets,
+                std::uint64_t segment_count, const Place& indices,
+                const std::vector<Address>& wait_for) {
   std::vector<_cl_event*> events;
   events.reserve(wait_for.size());
   for (const Address event : wait_for) events.push_back(at<_cl_event>(event));
-  const auto data = to_data<clsort::device_data>(arrays, count, offsets, segment_count, indices);
+  const auto data =
+      to_data<clsort::device_data>(sources, destinations, count, offsets, segment_count, indices);
   return reinterpret_cast<Address>(plan.enqueue(nullptr, data, events));
 }
 
@@ -149,7 +165,8 @@ NB_MODULE(_native, module) {  // NOLINT(performance-unnecessary-value-param)
            "cache_dir"_a = nb::none(), "memory_limit"_a = 0, "max_cores"_a = 0, without_gil)
       .def("device", &clsort::context::device)
       .def("release_memory", &clsort::context::release_memory, without_gil)
-      .def("run", run, without_gil);
+      .def("run", run, "request"_a, "sources"_a, "destinations"_a, "count"_a, "offsets"_a.none(),
+           "segment_count"_a, "indices"_a.none());
   nb::class_<clsort::plan>(module, "Plan")
       .def("__init__", make_plan, without_gil)
       .def("enqueue", enqueue, without_gil)

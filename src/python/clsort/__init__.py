@@ -17,6 +17,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from ._arrays import DeviceArray
 from ._context import Context, default_context, devices
+from ._host import Host, ready_request, sort_ready
 from ._job import Job, home_of
 from ._keys import Order
 from ._native import Device, Error, version
@@ -72,6 +73,8 @@ def sort(
 
     A structured array sorts by the fields that order names, and then by the others.
     """
+    if order is None and segments is None and (ready := ready_request(a, axis, False, descending)):
+        return sort_ready(ready, a, context)
     home = home_of(a, context)
     job = Job(home, [home.rows("a", a, axis)], descending, segments)
     job.add_keys(0, order)
@@ -107,6 +110,8 @@ def argsort(
     context: Context | None = None,
 ) -> Any:
     """The indices along the axis that sort the array. With segments they count from its start."""
+    if order is None and segments is None and (ready := ready_request(a, axis, True, descending)):
+        return Host(context).argsort(ready, [a], None)
     home = home_of(a, context)
     job = Job(home, [home.rows("a", a, axis)], descending, segments)
     job.add_keys(0, order)

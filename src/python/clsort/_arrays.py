@@ -39,13 +39,17 @@ class Home(Protocol):
     def argsort(self, request: Request, arrays: Sequence[Any], offsets: Any) -> Any: ...
 
 
-def host_array(name: str, given: Any) -> NDArray[Any]:
+def _converted(name: str, given: Any) -> NDArray[Any]:
     if hasattr(given, "base_data"):
         raise TypeError(f"{name}: NumPy and PyOpenCL arrays cannot be mixed")
-    # The plain type comes first, since np.ma takes long to import.
-    if type(given) is not np.ndarray and isinstance(given, np.ma.MaskedArray):
+    if isinstance(given, np.ma.MaskedArray):
         raise TypeError(f"{name}: a masked array would lose its mask; use filled() or compressed()")
-    array = np.asanyarray(given)
+    array: NDArray[Any] = np.asanyarray(given)
+    return array
+
+
+def host_array(name: str, given: Any) -> NDArray[Any]:
+    array = given if type(given) is np.ndarray else _converted(name, given)
     if array.dtype.hasobject:
         raise TypeError(
             f"{name}: {array.dtype} refers to Python objects, which a device cannot use"
@@ -56,7 +60,7 @@ def host_array(name: str, given: Any) -> NDArray[Any]:
 def host_offsets(segments: Any, count: int) -> NDArray[np.int64]:
     offsets = host_array("segments", segments)
     check_offset_type(offsets)
-    if offsets[0] < 0 or offsets[-1] > count or np.any(offsets[1:] < offsets[:-1]):
+    if offsets[0] < 0 or offsets[-1] > count or np.count_nonzero(offsets[1:] < offsets[:-1]):
         raise ValueError(f"segments: the offsets must ascend, within 0 to {count}")
     return np.require(offsets, np.int64, ["C", "A"])
 

@@ -127,7 +127,8 @@ class Device:
         wait_for = [event for array in inputs + outputs for event in array.events]
         plan = _plan_for(self._queue, request, _with_room(count), _with_room(segment_count))
         done = plan.enqueue(
-            [(_place(a), _place(b)) for a, b in zip(sources, destinations, strict=True)],
+            [_place(array) for array in sources],
+            [_place(array) for array in destinations],
             count,
             _place(offsets),
             segment_count,

@@ -7,7 +7,7 @@ from typing import Any
 from ._arrays import Home
 from ._context import Context
 from ._host import Host
-from ._keys import Field, Key, Order, Request, complex_parts, direct_key, fields_of
+from ._keys import Field, Key, Order, Request, complex_keys, keys_of
 
 
 def home_of(array: Any, context: Context | None) -> Home:
@@ -36,21 +36,21 @@ class Job:
 
     def add_keys(self, array: int, order: Order = None) -> None:
         """Lets that array's items break the ties that earlier keys leave."""
-        for field in fields_of(self._arrays[array].dtype, order):
-            if field.dtype.itemsize > 0:
-                self._add_key(array, field)
+        if order is not None:
+            order = (order,) if isinstance(order, str) else tuple(order)
+        for key in keys_of(self._arrays[array].dtype, order, array, self._descending):
+            if isinstance(key, Key):
+                self._keys.append(key)
+            else:
+                self._add_encoded(array, key)
 
-    def _add_key(self, array: int, field: Field) -> None:
-        if key := direct_key(field, array, self._descending):
-            self._keys.append(key)
-            return
+    def _add_encoded(self, array: int, field: Field) -> None:
         encoded = self._home.encode(self._arrays[array], field, self._descending)
         if encoded is not None:
             self._arrays.append(encoded)
             self.add_keys(len(self._arrays) - 1)
         if field.dtype.kind == "c":
-            for part in complex_parts(field):
-                self._add_key(array, part)
+            self._keys += complex_keys(field, array, self._descending)
 
     def sort(self) -> Sequence[Any]:
         return self._home.sort(self._request(False), self._arrays, self._given, self._offsets)
@@ -60,10 +60,7 @@ class Job:
 
     def _request(self, argsort: bool) -> Request:
         dimensions = len(self._shape)
-        return Request(
-            argsort,
-            tuple(self._keys),
-            tuple(a.dtype.itemsize * math.prod(a.shape[dimensions:]) for a in self._arrays),
-            segment_size=self._shape[-1] if dimensions > 1 else 0,
-            offset_size=8 if self._offsets is None else self._offsets.dtype.itemsize,
-        )
+        item_sizes = [a.dtype.itemsize * math.prod(a.shape[dimensions:]) for a in self._arrays]
+        segment_size = self._shape[-1] if dimensions > 1 else 0
+        offset_size = 8 if self._offsets is None else self._offsets.dtype.itemsize
+        return Request(argsort, tuple(self._keys), tuple(item_sizes), segment_size, offset_size)

@@ -1,5 +1,6 @@
 """Turns NumPy's types into the library's keys, so that they order as NumPy has them."""
 
+import functools
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
@@ -31,7 +32,7 @@ class Request(NamedTuple):
     keys: tuple[Key, ...]
     item_sizes: tuple[int, ...]
     segment_size: int
-    offset_size: int
+    offset_size: int = 8
 
 
 class Field(NamedTuple):
@@ -54,13 +55,13 @@ def _leaves(dtype: np.dtype[Any], offset: int, name: str, asked_for: bool) -> It
         yield Field(np.dtype((np.void, dtype.itemsize)), offset)
 
 
-def fields_of(dtype: np.dtype[Any], order: Order) -> list[Field]:
+def _fields_of(dtype: np.dtype[Any], order: tuple[str, ...] | None) -> list[Field]:
     """What items compare by, in turn: the fields that order names, and then all the others."""
     if order is None:
         return list(_leaves(dtype, 0, "", asked_for=True))
     if dtype.names is None or dtype.fields is None:
         raise ValueError("order: the array has no fields")
-    first = [order] if isinstance(order, str) else list(order)
+    first = list(order)
     for name in first:
         if name not in dtype.names:
             raise ValueError(f"order: no field {name!r}; there are {list(dtype.names)}")
@@ -73,7 +74,7 @@ def fields_of(dtype: np.dtype[Any], order: Order) -> list[Field]:
     return fields
 
 
-def direct_key(field: Field, array: int, descending: bool) -> Key | None:
+def _direct_key(field: Field, array: int, descending: bool) -> Key | None:
     """The key for a field that the library can compare where it lies."""
     dtype, offset = field
     if dtype.kind in "SV":
@@ -83,10 +84,20 @@ def direct_key(field: Field, array: int, descending: bool) -> Key | None:
     return None
 
 
-def complex_parts(field: Field) -> list[Field]:
+@functools.lru_cache(maxsize=256)
+def keys_of(
+    dtype: np.dtype[Any], order: tuple[str, ...] | None, array: int, descending: bool
+) -> tuple[Key | Field, ...]:
+    """In turn, each field's direct key, or the field itself where it must be encoded first."""
+    fields = [field for field in _fields_of(dtype, order) if field.dtype.itemsize > 0]
+    return tuple(_direct_key(field, array, descending) or field for field in fields)
+
+
+def complex_keys(field: Field, array: int, descending: bool) -> list[Key]:
     """The real and the imaginary part."""
     part = np.empty(0, field.dtype).real.dtype
-    return [Field(part, field.offset), Field(part, field.offset + part.itemsize)]
+    number, offsets = _NUMBERS["f", part.itemsize], (field.offset, field.offset + part.itemsize)
+    return [Key(number, offset, 0, descending, not part.isnative, array) for offset in offsets]
 
 
 def encode(values: NDArray[Any], descending: bool) -> NDArray[Any] | None:

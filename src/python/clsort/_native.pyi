@@ -1,9 +1,12 @@
 import enum
 from collections.abc import Sequence
+from typing import Any
+
+from numpy.typing import NDArray
 
 from ._keys import Request
 
-# A cl_mem and an offset into it in bytes. Other handles, and host memory, are plain addresses.
+# A cl_mem and an offset into it in bytes. Other handles are plain addresses.
 _Place = tuple[int, int]
 
 class Error(RuntimeError): ...
@@ -46,11 +49,12 @@ class Context:
     def run(
         self,
         request: Request,
-        arrays: Sequence[tuple[int, int]],
+        sources: Sequence[NDArray[Any]],
+        destinations: Sequence[NDArray[Any] | None],
         count: int,
-        offsets: int,
+        offsets: NDArray[Any] | None,
         segment_count: int,
-        indices: int,
+        indices: NDArray[Any] | None,
         /,
     ) -> None: ...
 
@@ -60,7 +64,8 @@ class Plan:
     ) -> None: ...
     def enqueue(
         self,
-        arrays: Sequence[tuple[_Place, _Place]],
+        sources: Sequence[_Place],
+        destinations: Sequence[_Place],
         count: int,
         offsets: _Place,
         segment_count: int,
