@@ -2,7 +2,7 @@
 find_package(MPI 3.0 REQUIRED COMPONENTS C)
 
 add_library(clsort_mpi SHARED
-  api.cpp call.cpp communicator.cpp exchange.cpp node.cpp sort.cpp splitters.cpp)
+  api.cpp call.cpp communicator.cpp exchange.cpp gathered.cpp node.cpp sort.cpp splitters.cpp)
 add_library(clsort::mpi ALIAS clsort_mpi)
 # Once installed, the package links MPI for the languages that its user has enabled.
 target_link_libraries(clsort_mpi

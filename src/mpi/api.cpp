@@ -7,6 +7,7 @@
 #include "mpi/call.hpp"
 #include "mpi/communicator.hpp"
 #include "mpi/descriptor.hpp"
+#include "mpi/gathered.hpp"
 #include "mpi/node.hpp"
 #include "mpi/sort.hpp"
 
@@ -15,6 +16,8 @@ using namespace clsort::mpi;
 struct clsort_mpi_context {
   Communicator comm;
   LocalContext local{nullptr, clsort_context_destroy};
+  std::uint64_t gather_limit = 0;
+  Roll roll{};
   Kept kept{};
 };
 
@@ -44,6 +47,7 @@ clsort_status clsort_mpi_context_create(MPI_Comm comm, const clsort_context_opti
     if (context != nullptr) *context = nullptr;
     std::unique_ptr<clsort_mpi_context> made(new clsort_mpi_context{Communicator::duplicate(comm)});
     made->comm.together([&] { required(context, "context"); });
+    made->gather_limit = agree_on_gather_limit(made->comm);
     made->local = open_share_of_node(made->comm, options);
     if (context != nullptr) *context = made.release();
   });
@@ -70,9 +74,11 @@ void clsort_mpi_context_release_memory(clsort_mpi_context* context) {
 clsort_status clsort_mpi_sort(clsort_mpi_context* context, const clsort_request* request,
                               const clsort_mpi_data* data) {
   return guarded([&] {
-    auto& [comm, local, kept] = required(context, "context");
-    const Call call = check_call(comm, local.get(), request, data);
-    const clsort_mpi_report report = sort_across_ranks(comm, local.get(), kept, call);
+    auto& [comm, local, gather_limit, roll, kept] = required(context, "context");
+    const Call call = check_call(comm, local.get(), roll, request, data);
+    const clsort_mpi_report report = comm.size() > 1 && has_at_most(call, gather_limit)
+                                         ? sort_gathered(comm, local.get(), kept.run, call)
+                                         : sort_across_ranks(comm, local.get(), kept, call);
     if (data->report != nullptr) *data->report = report;
   });
 }

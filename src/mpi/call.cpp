@@ -1,6 +1,6 @@
 #include "mpi/call.hpp"
 
-#include <array>
+#include <algorithm>
 #include <string>
 
 #include "mpi/descriptor.hpp"
@@ -23,12 +23,22 @@ void check_request(clsort_context* local, const clsort_request* given) {
   detail::check(clsort_scratch_size(local, &request, &scratch));
 }
 
-split::Range addresses(const void* array, std::uint64_t count, std::size_t item_size,
-                       const std::string& name) {
+std::string element(const char* name, std::size_t index) {
+  return std::string(name) + "[" + std::to_string(index) + "]";
+}
+
+[[noreturn]] void refuse_array(std::size_t a, const std::string& fault) {
+  throw error(CLSORT_INVALID_ARGUMENT, element("arrays", a) + "." + fault);
+}
+
+split::Range addresses(const Call& call, std::size_t a, const std::string& side, const void* array,
+                       std::uint64_t count) {
   const auto begin = reinterpret_cast<std::uintptr_t>(array);
-  require(array != nullptr || count == 0, name + ": it is NULL");
-  require(count <= (UINTPTR_MAX - begin) / item_size, name + ": too many items for any array");
-  return {begin, begin + count * item_size};
+  if (array == nullptr && count > 0) refuse_array(a, side + ": it is NULL");
+  if (count > (UINTPTR_MAX - begin) / call.item_sizes[a]) {
+    refuse_array(a, side + ": too many items for any array");
+  }
+  return {begin, begin + count * call.item_sizes[a]};
 }
 
 bool overlap(split::Range a, split::Range b) {
@@ -38,19 +48,17 @@ bool overlap(split::Range a, split::Range b) {
 void check_arrays(const Call& call) {
   std::vector<split::Range> sources;
   std::vector<split::Range> destinations;
-  const auto name = [](std::size_t a) { return "arrays[" + std::to_string(a) + "]"; };
   for (std::size_t a = 0; a < call.arrays.size(); ++a) {
     const auto& [source, destination] = call.arrays[a];
-    sources.push_back(addresses(source, call.count, call.item_sizes[a], name(a) + ".source"));
-    destinations.push_back(
-        addresses(destination, call.wanted, call.item_sizes[a], name(a) + ".destination"));
+    sources.push_back(addresses(call, a, "source", source, call.count));
+    destinations.push_back(addresses(call, a, "destination", destination, call.wanted));
   }
   for (std::size_t a = 0; a < sources.size(); ++a) {
     for (std::size_t b = 0; b < sources.size(); ++b) {
       const bool in_place = a == b && sources[a].begin == destinations[a].begin;
       if ((!in_place && overlap(destinations[a], sources[b])) ||
           (a != b && overlap(destinations[a], destinations[b]))) {
-        throw error(CLSORT_INVALID_ARGUMENT, name(a) + ".destination: overlaps " + name(b));
+        refuse_array(a, "destination: overlaps " + element("arrays", b));
       }
     }
   }
@@ -73,57 +81,84 @@ Call check_own(clsort_context* local, const clsort_request* request, const clsor
   return call;
 }
 
-// A call's terms, each with its name.
-struct Terms {
-  std::vector<std::uint64_t> values;
-  std::vector<std::string> names;
-
-  explicit Terms(const Call& call) {
-    add("array_count", {call.item_sizes.size()});
-    add("key_count", {call.keys.size()});
-    const split::Range bits = call.bits.value_or(split::Range{0, UINT64_MAX});
-    add("bit range", {bits.begin, bits.end});
-    for (std::size_t a = 0; a < call.item_sizes.size(); ++a) {
-      add("item_sizes[" + std::to_string(a) + "]", {call.item_sizes[a]});
-    }
-    for (std::size_t k = 0; k < call.keys.size(); ++k) {
-      const clsort_key& key = call.keys[k];
-      add("keys[" + std::to_string(k) + "]",
-          {key.type, key.flags, key.offset, key.type == CLSORT_BYTES ? key.length : 0, key.array});
-    }
+// Shows add(name, index, numbers) all of the request that bears on the result. The first two
+// numbers say how many there are in all.
+template <class Add>
+void list_terms(const Call& call, Add add) {
+  add("array_count", {}, {call.item_sizes.size()});
+  add("key_count", {}, {call.keys.size()});
+  const split::Range bits = call.bits.value_or(split::Range{0, UINT64_MAX});
+  add("bit range", {}, {bits.begin, bits.end});
+  for (std::size_t a = 0; a < call.item_sizes.size(); ++a) {
+    add("item_sizes", a, {call.item_sizes[a]});
   }
-
-  void add(const std::string& name, std::initializer_list<std::uint64_t> numbers) {
-    for (const std::uint64_t number : numbers) values.push_back(number);
-    names.resize(values.size(), name);
+  for (std::size_t k = 0; k < call.keys.size(); ++k) {
+    const clsort_key& key = call.keys[k];
+    add("keys", k,
+        {key.type, key.flags, key.offset, key.type == CLSORT_BYTES ? key.length : 0, key.array});
   }
-};
+}
+
+using Index = std::optional<std::size_t>;
+using Numbers = std::initializer_list<std::uint64_t>;
+
+std::vector<std::uint64_t> terms_of(const Call& call) {
+  std::vector<std::uint64_t> terms;
+  list_terms(call, [&](const char* /*name*/, Index /*index*/, Numbers numbers) {
+    terms.insert(terms.end(), numbers);
+  });
+  return terms;
+}
+
+// Compares as many terms as are given.
+void require_terms(const Call& call, std::span<const std::uint64_t> of_rank_0) {
+  list_terms(call, [&](const char* name, Index index, Numbers numbers) {
+    if (of_rank_0.empty()) return;
+    if (!std::ranges::equal(numbers, of_rank_0.first(numbers.size()))) {
+      throw error(CLSORT_INVALID_ARGUMENT,
+                  (index ? element(name, *index) : name) + ": differs from rank 0's");
+    }
+    of_rank_0 = of_rank_0.subspan(numbers.size());
+  });
+}
+
+void agree_on_terms(const Communicator& comm, const Call& call, Roll& roll) {
+  std::vector<std::uint64_t> terms;
+  roll.terms.clear();
+  comm.together([&] { terms = call.terms; });
+  for (const std::size_t count : {std::size_t{2}, terms.size()}) {
+    MPI_Bcast(terms.data(), static_cast<int>(count), MPI_UINT64_T, 0, comm.get());
+    comm.together([&] { require_terms(call, std::span(terms).first(count)); });
+  }
+  roll.terms = std::move(terms);
+}
 
 }  // namespace
 
-Call check_call(const Communicator& comm, clsort_context* local, const clsort_request* request,
-                const clsort_mpi_data* data) {
+Call check_call(const Communicator& comm, clsort_context* local, Roll& roll,
+                const clsort_request* request, const clsort_mpi_data* data) {
   Call call;
-  std::optional<Terms> own;
   comm.together([&] {
     call = check_own(local, request, data);
-    call.terms = own.emplace(call).values;
+    call.terms = terms_of(call);
+    roll.shares.resize(comm.size());
   });
 
-  // The first two terms say how many there are in all, and so must agree before the rest is sent.
-  for (const std::size_t count : {std::size_t{2}, call.terms.size()}) {
-    MPI_Bcast(call.terms.data(), static_cast<int>(count), MPI_UINT64_T, 0, comm.get());
-    comm.together([&] {
-      for (std::size_t i = 0; i < count; ++i) {
-        require(own->values[i] == call.terms[i], own->names[i] + ": differs from rank 0's");
-      }
-    });
-  }
+  const Share own{call.count, call.wanted, call.terms != roll.terms ? 1U : 0U};
+  MPI_Allgather(&own, sizeof own, MPI_BYTE, roll.shares.data(), sizeof own, MPI_BYTE, comm.get());
+  call.shares = roll.shares;
+  if (std::ranges::any_of(call.shares, &Share::has_new_terms)) agree_on_terms(comm, call, roll);
 
-  std::array totals{call.count, call.wanted};
-  comm.sum(totals);
-  require(totals[0] == totals[1], "wanted: the ranks want " + std::to_string(totals[1]) +
-                                      " items in all, but give " + std::to_string(totals[0]));
+  std::uint64_t wanted = 0;
+  for (const Share& share : call.shares) {
+    call.total += share.count;
+    wanted += share.wanted;
+  }
+  if (wanted != call.total) {
+    throw error(CLSORT_INVALID_ARGUMENT, "wanted: the ranks want " + std::to_string(wanted) +
+                                             " items in all, but give " +
+                                             std::to_string(call.total));
+  }
   return call;
 }
 

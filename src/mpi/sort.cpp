@@ -4,27 +4,15 @@
 #include <cstring>
 #include <optional>
 #include <utility>
-#include <vector>
 
 #include "mpi/exchange.hpp"
+#include "mpi/phases.hpp"
 #include "mpi/splitters.hpp"
 
 namespace clsort::mpi {
 namespace {
 
 bool in_place(const clsort_host_array& array) { return array.source == array.destination; }
-
-// Sorts on this rank's device; array(a) gives each array's source and destination.
-template <class Array>
-void sort_locally(clsort_context* local, const Call& call, std::uint64_t count, Array array) {
-  if (count == 0) return;
-  std::vector<clsort_host_array> arrays;
-  for (std::size_t a = 0; a < call.arrays.size(); ++a) arrays.push_back(array(a));
-  auto data = detail::descriptor<clsort_host_data>();
-  data.count = count;
-  data.arrays = arrays.data();
-  detail::check(clsort_run(local, call.request, &data));
-}
 
 // The exchange overwrites the input of a sort in place, so whatever the second sort needs must be
 // built and allocated before it. At a size outside those sorted so far, that takes a rehearsal.
@@ -70,15 +58,12 @@ clsort_mpi_report sort_across_ranks(const Communicator& comm, clsort_context* lo
                                     const Call& call) {
   const split::HostArrays& run = kept.run;
   auto report = detail::descriptor<clsort_mpi_report>();
-  auto lap = [start = MPI_Wtime()]() mutable {
-    const double now = MPI_Wtime();
-    return now - std::exchange(start, now);
-  };
+  Stopwatch watch;
   if (comm.size() == 1) {
     comm.together([&] {
       sort_locally(local, call, call.count, [&](std::size_t a) { return call.arrays[a]; });
     });
-    report.first_sort_seconds = lap();
+    report.first_sort_seconds = watch.lap();
     return report;
   }
 
@@ -91,10 +76,10 @@ clsort_mpi_report sort_across_ranks(const Communicator& comm, clsort_context* lo
     exchange.emplace(comm);
     sort_run(local, call, kept);
   });
-  report.first_sort_seconds = lap();
+  report.first_sort_seconds = watch.lap();
 
-  exchange->announce(splitters->find_cuts(run.arrays(), call.count, call.wanted));
-  report.splitter_seconds = lap();
+  exchange->announce(splitters->find_cuts(run.arrays(), call.shares));
+  report.splitter_seconds = watch.lap();
   report.splitter_rounds = splitters->rounds();
   report.splitter_bytes = splitters->bytes();
 
@@ -102,7 +87,7 @@ clsort_mpi_report sort_across_ranks(const Communicator& comm, clsort_context* lo
     exchange->move(run.arrays()[a], static_cast<std::byte*>(call.arrays[a].destination),
                    call.item_sizes[a]);
   }
-  report.exchange_seconds = lap();
+  report.exchange_seconds = watch.lap();
   report.exchange_bytes = exchange->bytes_sent();
 
   try {
@@ -113,7 +98,7 @@ clsort_mpi_report sort_across_ranks(const Communicator& comm, clsort_context* lo
     give_back(call, run);
     throw;
   }
-  report.second_sort_seconds = lap();
+  report.second_sort_seconds = watch.lap();
   return report;
 }
 

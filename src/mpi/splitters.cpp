@@ -31,9 +31,10 @@ SplitterSearch::SplitterSearch(const Communicator& comm, const split::Order& ord
   counts_.reserve(most_pivots * 2);
 }
 
-std::span<const std::uint64_t> SplitterSearch::find_cuts(split::Arrays sorted, std::uint64_t count,
-                                                         std::uint64_t wanted) {
-  MPI_Allgather(&wanted, 1, MPI_UINT64_T, &numbers_[1], 1, MPI_UINT64_T, comm_.get());
+std::span<const std::uint64_t> SplitterSearch::find_cuts(split::Arrays sorted,
+                                                         std::span<const Share> shares) {
+  const std::uint64_t count = shares[comm_.rank()].count;
+  std::ranges::transform(shares, numbers_.begin() + 1, &Share::wanted);
   std::partial_sum(numbers_.begin(), numbers_.end(), numbers_.begin());
   for (std::size_t b = 0; b < boundaries_.size(); ++b) {
     boundaries_[b] = {numbers_[b], {{0, numbers_.back()}, {0, count}}};

@@ -7,6 +7,7 @@
 #include <span>
 #include <vector>
 
+#include "mpi/call.hpp"
 #include "mpi/communicator.hpp"
 #include "split/order.hpp"
 
@@ -22,8 +23,7 @@ class SplitterSearch {
   SplitterSearch(const Communicator& comm, const split::Order& order);
 
   // Collective. The items in [cuts[r], cuts[r + 1]) go to rank r.
-  std::span<const std::uint64_t> find_cuts(split::Arrays sorted, std::uint64_t count,
-                                           std::uint64_t wanted);
+  std::span<const std::uint64_t> find_cuts(split::Arrays sorted, std::span<const Share> shares);
 
   [[nodiscard]] std::uint64_t rounds() const { return rounds_; }
   [[nodiscard]] std::uint64_t bytes() const { return bytes_; }

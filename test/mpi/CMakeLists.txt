@@ -31,14 +31,17 @@ add_executable(mpi_test main.cpp failure_test.cpp node_test.cpp sort_test.cpp)
 target_include_directories(mpi_test PRIVATE "${PROJECT_SOURCE_DIR}/src")
 target_link_libraries(mpi_test PRIVATE clsort::mpi clsort_test_support ${CMAKE_DL_LIBS})
 
+# Without the limit, short inputs too are split and exchanged.
 foreach(ranks 1 2 3 8)
-  clsort_add_mpi_test(mpi.ranks_${ranks} ${ranks} mpi_test)
+  clsort_add_mpi_test(mpi.ranks_${ranks} ${ranks} mpi_test ENVIRONMENT CLSORT_MPI_GATHER_LIMIT=0)
 endforeach()
+clsort_add_mpi_test(mpi.gathered 3 mpi_test
+  ARGUMENTS "--test-case-exclude=*the exchange*,*three times*")
 # One rank compiles the kernels, rather than each of eight.
-set_tests_properties(mpi.ranks_2 mpi.ranks_3 mpi.ranks_8 PROPERTIES DEPENDS mpi.ranks_1)
+set_tests_properties(mpi.ranks_2 mpi.ranks_3 mpi.ranks_8 mpi.gathered
+  PROPERTIES DEPENDS mpi.ranks_1)
 clsort_add_mpi_test(mpi.large_messages 2 mpi_test
   ARGUMENTS --no-skip "--test-case=*2 GiB" LABELS slow)
-
 
 set(cold "${CMAKE_CURRENT_BINARY_DIR}/cold-cache")
 add_test(NAME mpi.empty_the_cache COMMAND "${CMAKE_COMMAND}" -E rm -rf "${cold}")
@@ -66,6 +69,6 @@ endif()
 if(TARGET cl-sort-feature-bench AND TARGET cl-sort AND CLSORT_BUILD_PYTHON)
   clsort_add_test(bench.features
     COMMAND "${Python_EXECUTABLE}" "${PROJECT_SOURCE_DIR}/tools/bench/features.py"
-            "${PROJECT_BINARY_DIR}" --size 1003 --runs 1
+            "${PROJECT_BINARY_DIR}" --size 1003 --runs 1 --rounds 1
     LABELS slow ENVIRONMENT ${mpi_environment} "PYTHONPATH=${PROJECT_BINARY_DIR}/src/python")
 endif()

@@ -2,6 +2,7 @@
 #include <dlfcn.h>
 
 #include <algorithm>
+#include <cstdlib>
 #include <functional>
 #include <string>
 #include <utility>
@@ -47,6 +48,18 @@ void check_fails(clsort_status status, const std::string& message,
   }
 }
 
+mpi::context with_gather_limit(std::uint64_t bytes) {
+  static constexpr const char* name = "CLSORT_MPI_GATHER_LIMIT";
+  struct Restore {
+    std::string before;
+    ~Restore() { setenv(name, before.c_str(), 1); }
+  };
+  const char* before = std::getenv(name);
+  const Restore restore{before != nullptr ? before : ""};
+  setenv(name, std::to_string(bytes).c_str(), 1);
+  return mpi::context(MPI_COMM_WORLD);
+}
+
 // spoil changes the last rank's arguments.
 void check_refused(const std::string& message,
                    const std::function<void(request&, mpi::data&)>& spoil) {
@@ -75,6 +88,10 @@ TEST_CASE("a wrong argument on one rank is the same error on all") {
 
 TEST_CASE("requests that differ between ranks are refused, by name") {
   if (world().size == 1) return;
+  // The other ranks then repeat a request that all have agreed on.
+  Keys keys = input();
+  Keys payload = input();
+  mpi::sort_by_key(world().ctx, keys, payload);
   check_refused(on_last_rank("keys[0]: differs"),
                 [](auto& asked, auto&) { asked.descending = true; });
   check_refused(on_last_rank("bit range: differs"), [](auto& asked, auto&) { asked.bits = 20; });
@@ -115,6 +132,27 @@ TEST_CASE("a rank that cannot sort what it wants fails before any input is overw
   check_fails(CLSORT_OUT_OF_MEMORY, on_last_rank(""),
               [&] { mpi::sort_by_key(ctx, all, keys, payload); });
   CHECK(keys == given);
+}
+
+TEST_CASE("few items take one local sort, and a failure in it leaves all input as it was") {
+  if (world().size == 1) return;
+  // Rank 0's limit counts.
+  const mpi::context ctx = with_gather_limit(world().rank == 0 ? 800 * world().size : 0);
+  Keys keys = input();
+  local_sorts_until_failure = world().is_last() ? 1 : 0;
+  check_fails(CLSORT_DEVICE_ERROR, on_last_rank(""), [&] { mpi::sort(ctx, keys); });
+  CHECK(keys == input());
+
+  for (const int expected : {1, 2}) {
+    keys = input();
+    if (expected == 2) keys.push_back(0);
+    local_sorts_until_failure = 10;
+    mpi::sort(ctx, keys);
+    const int sorts = 10 - std::exchange(local_sorts_until_failure, 0);
+    if (world().rank == 0) CHECK(sorts == expected);
+  }
+  check_fails(CLSORT_INVALID_ARGUMENT, "rank 0: CLSORT_MPI_GATHER_LIMIT",
+              [] { with_gather_limit(1ULL << 31); });
 }
 
 TEST_CASE("a new count is rehearsed before the exchange, but only once") {

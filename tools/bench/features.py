@@ -173,6 +173,14 @@ class Work:
             file.flush()
             os.fsync(file.fileno())
 
+    def beside_sorting(self, interface: str) -> float:
+        """The time of what only this interface has to do."""
+        if interface == "python":  # the result is in new pages
+            return best_time(self.wanted.copy, self.runs)
+        if interface == "cl-sort":
+            return best_time(Path("input").read_bytes, 3) + best_time(self.write_result, 3)
+        return 0
+
 
 @dataclass
 class Yardstick:
@@ -183,53 +191,72 @@ class Yardstick:
     plain_sort: float  # of int32, beside its launches
     copy: float  # of a byte, by one core
 
-    def library(self, work: Work, launches: int) -> float:
-        count, feature = len(work.items), work.feature
+    def library(self, feature: Feature, count: int, launches: int) -> float:
         copied = feature.copied_bytes
         if feature.search:  # each step reads a line, half a copy, but the first 12 stay in cache
             copied += max(np.log2(count) - 12, 0) * CACHE_LINE / 2
         sorting = self.plain_sort * feature.sorted_bytes / 4
         return launches * self.launch + sorting + copied * count * self.copy
 
-    def explains(self, work: Work, interface: str, launches: int) -> float:
-        library = self.library(work, launches)
-        if interface == "python":  # the result is in new pages
-            return library + best_time(work.wanted.copy, work.runs)
+    def explains(self, feature: Feature, count: int, interface: str, launches: int) -> float:
+        library = self.library(feature, count, launches)
         if interface == "cl-sort":
-            files = best_time(Path("input").read_bytes, 3) + best_time(work.write_result, 3)
-            return library + self.process + files
+            return library + self.process
         if interface == "mpi":  # two sorts, with an exchange between them
-            return 2 * library + work.items.nbytes * self.copy
+            return 2 * library + count * np.dtype(feature.dtype).itemsize * self.copy
         return library
 
 
-def measure_yardstick(count: int, build: Path, runs: int) -> Yardstick:
-    two = Work(FEATURES["int32"], 2, build, 101)
-    launch, process = two.compiled("c")[0], two.command()
-    seconds, launches = Work(FEATURES["int32"], count, build, runs).compiled("c")
-    source, destination = np.ones((2, 32 * count), np.uint8)
-    copy = best_time(partial(np.copyto, destination, source), runs) / source.size
-    return Yardstick(launch, process, max(seconds - launches * launch, 0), copy)
+class Table:
+    """The best of each time over several rounds, since a machine's speed drifts."""
 
+    def __init__(self, names: list[str], count: int, build: Path, runs: int) -> None:
+        self.names, self.count, self.build, self.runs = names, count, build, runs
+        self.best: dict[tuple[str, ...], float] = {}
+        self.launches: dict[str, int] = {}
 
-def print_table(names: list[str], count: int, build: Path, runs: int) -> None:
-    yardstick = measure_yardstick(count, build, runs)
-    print(f"\n{count:,} items: ms, and that over what is explained; {yardstick}\n")
-    print("| feature | launches |", " | ".join(INTERFACES), "|")
-    print("| --- " * (len(INTERFACES) + 2) + "|")
-    for name in names:
-        work = Work(FEATURES[name], count, build, runs)
-        launches = work.compiled("c")[1]
-        cells = []
-        for interface in INTERFACES:
-            if interface in work.feature.lacks:
-                cells.append("")
-                continue
-            seconds = work.time(interface)
-            ratio = seconds / yardstick.explains(work, interface, launches)
-            bold = "**" if ratio > 2 else ""
-            cells.append(f"{bold}{seconds * 1e3:.3g} ({ratio:.1f}){bold}")
-        print(f"| {name} | {launches} |", " | ".join(cells), "|", flush=True)
+    def _note(self, seconds: float, *what: str) -> None:
+        self.best[what] = min(seconds, self.best.get(what, seconds))
+
+    def _measure_units(self) -> None:
+        two = Work(FEATURES["int32"], 2, self.build, 101)
+        self._note(two.compiled("c")[0], "launch")
+        self._note(two.command(), "process")
+        plain = Work(FEATURES["int32"], self.count, self.build, self.runs)
+        seconds, self.launches["int32"] = plain.compiled("c")
+        self._note(seconds, "plain sort")
+        source, destination = np.ones((2, 32 * self.count), np.uint8)
+        seconds = best_time(partial(np.copyto, destination, source), self.runs)
+        self._note(seconds / source.size, "copy")
+
+    def measure(self) -> None:
+        self._measure_units()
+        for name in self.names:
+            work = Work(FEATURES[name], self.count, self.build, self.runs)
+            self.launches[name] = work.compiled("c")[1]
+            for interface in INTERFACES:
+                if interface not in work.feature.lacks:
+                    self._note(work.time(interface), name, interface)
+                    self._note(work.beside_sorting(interface), name, interface, "beside")
+
+    def _cell(self, yardstick: Yardstick, name: str, interface: str) -> str:
+        if (seconds := self.best.get((name, interface))) is None:
+            return ""
+        explained = yardstick.explains(FEATURES[name], self.count, interface, self.launches[name])
+        ratio = seconds / (explained + self.best[name, interface, "beside"])
+        bold = "**" if ratio > 2 else ""
+        return f"{bold}{seconds * 1e3:.3g} ({ratio:.1f}){bold}"
+
+    def print(self) -> None:
+        launch = self.best["launch",]
+        plain_sort = max(self.best["plain sort",] - self.launches["int32"] * launch, 0)
+        yardstick = Yardstick(launch, self.best["process",], plain_sort, self.best["copy",])
+        print(f"\n{self.count:,} items: ms, and that over what is explained; {yardstick}\n")
+        print("| feature | launches |", " | ".join(INTERFACES), "|")
+        print("| --- " * (len(INTERFACES) + 2) + "|")
+        for name in self.names:
+            cells = [self._cell(yardstick, name, interface) for interface in INTERFACES]
+            print(f"| {name} | {self.launches[name]} |", " | ".join(cells), "|", flush=True)
 
 
 def main() -> None:
@@ -238,12 +265,16 @@ def main() -> None:
     parser.add_argument("--size", nargs="+", type=int, default=[10_007, 4_000_037])
     parser.add_argument("--only", nargs="+", choices=FEATURES, default=list(FEATURES))
     parser.add_argument("--runs", type=int, help="of each call; by default more for small sizes")
+    parser.add_argument("--rounds", type=int, help="over all cells; likewise")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
         for count in arguments.size:
-            runs = arguments.runs or (101 if count < 100_000 else 5)
-            print_table(arguments.only, count, arguments.build, runs)
+            runs, rounds = (101, 5) if count < 100_000 else (5, 1)
+            table = Table(arguments.only, count, arguments.build, arguments.runs or runs)
+            for _ in range(arguments.rounds or rounds):
+                table.measure()
+            table.print()
 
 
 if __name__ == "__main__":
