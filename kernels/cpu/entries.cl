@@ -1,5 +1,12 @@
 // Items, their keys and their payloads, LANES at a time.
+// Parameters: those of keys.cl and vectors.cl.
 #include "cpu/vectors.cl"
+#include "sort.cl"
+
+#define Items VECTOR_OF(ITEM_BITS)
+#define Keys VECTOR_OF(KEY_BITS)
+#define Payloads VECTOR_OF(PAYLOAD_BITS)
+#define Indices VECTOR_OF(INDEX_BITS)
 
 // key_of, on every lane.
 INLINE Keys keys_of(Items items, struct KeyMap map) {

@@ -1,6 +1,7 @@
 // The last launch of the CPU shape of radix sort, and the only one for small arrays. Each worker
 // takes buckets and segments, and sorts them on its own.
-// Parameters: SPLITS (0 where no bucket can exceed the capacity), and those of worker.cl.
+// Parameters: SPLITS (0 where no bucket can exceed the capacity), and those of network.cl and
+// worker.cl.
 #include "cpu/fragments.cl"
 #include "cpu/in_cache.cl"
 #include "cpu/pass.cl"

@@ -5,11 +5,15 @@
 // sorted again, on their own much narrower range.
 //
 // A batch of short segments is sorted as one bucket, with each word led by its segment's label.
+#include "cpu/halves.cl"
 #include "cpu/network.cl"
 #include "cpu/ordered.cl"
 #include "cpu/repeats.cl"
 
 enum { LABEL_BITS = 8 };
+
+// Ties crowd if one word in so many ties with the next.
+enum { CROWDED = 6 };
 
 // The label is where the segment begins in its batch. Segments are labelled in order.
 INLINE void label_segment(const Worker* worker, uint begin, uint size) {
@@ -74,6 +78,27 @@ INLINE Span ties_around(local const uint* words, uint size, uint i, uint positio
   return (Span){begin, end - begin};
 }
 
+// A bit for each of LANES words that has the leading bits of the next.
+INLINE uint tied_lanes(local const uint* words, uint position_bits) {
+  const Words changes = LOAD(local, Words, words + 1) ^ LOAD(local, Words, words);
+  return lane_bits(changes >> position_bits == 0);
+}
+
+// Where ties crowd, as those of floats do, one block of the network settles many in the time that a
+// few would take alone. Returns the ties with the whole ones after them that fit, if that pays.
+INLINE Span join_crowded(local const uint* words, uint size, Span ties, uint position_bits) {
+  if (size <= BLOCK || ties.size > BLOCK / 2) return ties;
+  const uint limit = min((uint)ties.begin + BLOCK, size - 1);
+  uint end = ties.begin + ties.size, tied = 0;
+  PLAIN_LOOP for (uint i = ties.begin; i + LANES <= limit; i += LANES) {
+    const uint lanes = tied_lanes(words + i, position_bits);
+    if (lanes != ALL_LANES) end = i + bit_width(lanes ^ ALL_LANES);
+    tied += popcount(lanes);
+    if (tied < (i - ties.begin) / CROWDED) return ties;
+  }
+  return (Span){ties.begin, end - ties.begin};
+}
+
 // Finds the keys that are out of order in the output. It swaps a pair, and lists more for later.
 INLINE void find_unsettled(const Worker* worker, Input sorted, uint position_bits, bool is_batch,
                            Unsettled* unsettled) {
@@ -83,16 +108,14 @@ INLINE void find_unsettled(const Worker* worker, Input sorted, uint position_bit
     const uint i = min(next, last);
     const Flags falls = CONVERT(Flags, keys_at(worker, sorted, i + 1) < keys_at(worker, sorted, i));
     uint lanes = lane_bits(falls) >> (next - i);
-    if (is_batch) {
-      // Keys may fall from one segment to the next.
-      const Words changes = LOAD(local, Words, words + i + 1) ^ LOAD(local, Words, words + i);
-      lanes &= lane_bits(changes >> position_bits == 0) >> (next - i);
-    }
+    // Keys may fall from one segment to the next.
+    if (is_batch) lanes &= tied_lanes(words + i, position_bits) >> (next - i);
     if (!lanes) {
       next += LANES;
       continue;
     }
-    const Span ties = ties_around(words, sorted.size, next + first_bit(lanes), position_bits);
+    Span ties = ties_around(words, sorted.size, next + first_bit(lanes), position_bits);
+    if (ties.size > 2 && !is_batch) ties = join_crowded(words, sorted.size, ties, position_bits);
     if (ties.size == 2) {
       const uint mask = (1 << position_bits) - 1;
       write_entry(sorted.arrays, ties.begin, LOCAL(cache.entries) + (words[ties.begin + 1] & mask));
@@ -178,6 +201,8 @@ INLINE void sort_until_settled(const Worker* worker, Input input, bool is_batch,
   for (;; is_batch = false) {
     if (input.size <= worker->plan.rank_limit) {
       sort_by_rank(worker, input);
+    } else if (IN_HALVES) {
+      sort_in_halves(worker, input, &ahead);
     } else {
       sort_by_network(worker, input, is_batch, &ahead, &unsettled);
     }

@@ -3,13 +3,16 @@
 //
 // A row is one vector, and a block is the LANES rows that registers hold at once. Every comparison
 // sends the greater word to the later place, so the blocks past the last need not exist.
+// Parameters: IN_HALVES, to sort the words' low halves and their high halves, each on their own.
 #include "cpu/entries.cl"
 
 #define BLOCK (LANES * LANES)
 
+INLINE bool out_of_order(uint a, uint b) { return a > b || (IN_HALVES && a << 16 > b << 16); }
+
 INLINE void order_rows(Words* a, Words* b) {
-  const Words lesser = min(*a, *b);
-  *b = other_than(lesser, *a, *b);
+  const Words lesser = lesser_of(*a, *b, IN_HALVES);
+  *b = greater_of(*a, *b, IN_HALVES);
   *a = lesser;
 }
 
@@ -144,8 +147,8 @@ INLINE void settle_block(local Words* block) {
 INLINE bool is_sorted_block(local const uint* words) {
   PLAIN_LOOP for (uint i = 0; i < BLOCK - 1; i += LANES) {
     const uint at = min(i, BLOCK - LANES - 1u);
-    if (lane_bits(LOAD(local, Words, words + at + 1) < LOAD(local, Words, words + at)))
-      return false;
+    const Words some = LOAD(local, Words, words + at), nexts = LOAD(local, Words, words + at + 1);
+    if (lane_bits(IN_HALVES ? lesser_of(some, nexts, true) != some : nexts < some)) return false;
   }
   return true;
 }
@@ -193,22 +196,19 @@ INLINE void compare_quarters(local Words* rows, size_t span, size_t present, boo
 // How many rows on each side of `later` a merge must take in: a power of two, or none.
 INLINE uint overlap(local const Words* later, uint run, uint later_rows) {
   const uint last_earlier = later[-1].REVERSED.s0, first_later = later->s0;
-  if (last_earlier <= first_later) return 0;
+  if (!out_of_order(last_earlier, first_later)) return 0;
   PLAIN_LOOP for (; run > LANES; run /= 2) {
-    if ((later - run / 2 - 1)->REVERSED.s0 > first_later) break;
-    if (run / 2 < later_rows && later[run / 2].s0 < last_earlier) break;
+    if (out_of_order((later - run / 2 - 1)->REVERSED.s0, first_later)) break;
+    if (run / 2 < later_rows && out_of_order(last_earlier, later[run / 2].s0)) break;
   }
   return run;
 }
 
-// Merges the sorted rows from `later` with the run before them. It goes depth first, to stay in the
-// nearest cache.
-INLINE void merge_runs(local Words* later, uint longest_run, uint later_rows, Lookahead* ahead) {
-  const uint run = overlap(later, longest_run, later_rows), end = run + min(run, later_rows);
-  local Words* rows = later - run;
-  compare_quarters(rows, 2 * run, end, true);
+// Sorts each stretch of `run` rows, which is bitonic. It goes depth first, to stay in the nearest
+// cache.
+INLINE void settle_runs(local Words* rows, uint run, uint end, Lookahead* ahead) {
   PLAIN_LOOP for (uint first = 0; first < end; first += LANES) {
-    PLAIN_LOOP for (uint span = run / 2; span > LANES; span /= 4) {
+    PLAIN_LOOP for (uint span = run; span > LANES; span /= 4) {
       if (!(first & (span - 1))) compare_quarters(rows + first, span, end - first, false);
     }
     look_ahead(ahead);
@@ -216,12 +216,25 @@ INLINE void merge_runs(local Words* later, uint longest_run, uint later_rows, Lo
   }
 }
 
-// The words need room for whole blocks.
-INLINE void sort_words(local uint* words, uint size, Lookahead* ahead) {
-  const uint padded = (size + BLOCK - 1) / BLOCK * BLOCK, row_count = padded / LANES;
+// Merges the sorted rows from `later` with the run before them.
+INLINE void merge_runs(local Words* later, uint longest_run, uint later_rows, Lookahead* ahead) {
+  const uint run = overlap(later, longest_run, later_rows), end = run + min(run, later_rows);
+  local Words* rows = later - run;
+  compare_quarters(rows, 2 * run, end, true);
+  settle_runs(rows, run / 2, end, ahead);
+}
+
+// Fills the last block, for which the words need room. Returns the number of rows.
+INLINE uint pad(local uint* words, uint size) {
+  const uint padded = (size + BLOCK - 1) / BLOCK * BLOCK;
   PLAIN_LOOP for (uint i = size; i < padded; i += LANES) {
     STORE(local, Words, words + i, (Words)(UINT_MAX));
   }
+  return padded / LANES;
+}
+
+INLINE void sort_words(local uint* words, uint size, Lookahead* ahead) {
+  const uint row_count = pad(words, size);
   local Words* rows = (local Words*)words;
   PLAIN_LOOP for (uint last = 0; last < row_count; last += LANES) {
     look_ahead(ahead);

@@ -1,5 +1,5 @@
 // Ranks a few keys by comparing each with all: no branch depends on them.
-#include "cpu/vectors.cl"
+#include "cpu/entries.cl"
 
 #define RANK_ROOM (32 * LANES)
 

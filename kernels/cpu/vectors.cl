@@ -1,8 +1,8 @@
 // Vectors of LANES numbers. All that depends on the compiler or the processor is here, each thing
 // beside its portable form.
-// Parameters: LANES (8 or 16), INTEL_CORE, and those of keys.cl.
+// Parameters: LANES (8 or 16), INTEL_CORE, and those of extent.cl.
 #include "cpu/layout.h"
-#include "sort.cl"
+#include "extent.cl"
 
 #if LANES == 16
 #define LANE_NUMBERS ((Words)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15))
@@ -37,10 +37,6 @@
 #define UNSIGNED_64 ulong
 #define VECTOR_OF(bits) JOIN(JOIN(UNSIGNED_, bits), LANES)
 
-#define Items VECTOR_OF(ITEM_BITS)
-#define Keys VECTOR_OF(KEY_BITS)
-#define Payloads VECTOR_OF(PAYLOAD_BITS)
-#define Indices VECTOR_OF(INDEX_BITS)
 #define Words VECTOR_OF(32)
 #define Flags JOIN(int, LANES)
 
@@ -109,15 +105,37 @@ INLINE uint lane_bits(Flags flags) {
 #endif
 }
 
-// The greater of two words, given the lesser. Intel's cores find a 512-bit maximum on one port
-// only, and logic on two.
-INLINE Words other_than(Words lesser, Words a, Words b) {
+INLINE uint8 choose_16_halves(uint8 a, uint8 b, bool lesser) {
+  const ushort16 x = as_ushort16(a), y = as_ushort16(b);
+  return as_uint8(lesser ? min(x, y) : max(x, y));
+}
+
+// The lesser of each two 16-bit halves, or else the greater.
+INLINE Words choose_halves(Words a, Words b, bool lesser) {
+#if HAS_AVX512
+  typedef ushort Shorts __attribute__((ext_vector_type(32)));
+  const Shorts x = __builtin_astype(a, Shorts), y = __builtin_astype(b, Shorts);
+  return __builtin_astype(lesser ? (x < y ? x : y) : (x < y ? y : x), Words);
+#elif LANES == 16
+  return (Words)(choose_16_halves(a.lo, b.lo, lesser), choose_16_halves(a.hi, b.hi, lesser));
+#else
+  return choose_16_halves(a, b, lesser);
+#endif
+}
+
+// With `in_halves`, a word is two numbers.
+INLINE Words lesser_of(Words a, Words b, bool in_halves) {
+  return in_halves ? choose_halves(a, b, true) : min(a, b);
+}
+
+// Intel's cores find a 512-bit maximum on one port only, and logic on two.
+INLINE Words greater_of(Words a, Words b, bool in_halves) {
 #if HAS_AVX512 && INTEL_CORE
   enum { XOR_OF_THREE = 0x96 };
-  return as_uint16(__builtin_ia32_pternlogd512_mask(as_int16(a), as_int16(b), as_int16(lesser),
-                                                    XOR_OF_THREE, 0xffff));
+  return as_uint16(__builtin_ia32_pternlogd512_mask(
+      as_int16(a), as_int16(b), as_int16(lesser_of(a, b, in_halves)), XOR_OF_THREE, 0xffff));
 #else
-  return max(a, b);
+  return in_halves ? choose_halves(a, b, false) : max(a, b);
 #endif
 }
 

@@ -63,6 +63,7 @@ class CpuRadixPlanner {
         constants_.level_count > 0 ? workers_ : std::min(workers_, sort_.max_segments),
         fmt::format("buckets of up to {} items in cache", fmt::group_digits(constants_.capacity)));
     plan_.steps.back().program.parameters["SPLITS"] = splits() ? 1 : 0;
+    plan_.steps.back().program.parameters["IN_HALVES"] = in_halves() ? 1 : 0;
     return std::move(plan_);
   }
 
@@ -77,6 +78,12 @@ class CpuRadixPlanner {
 
   [[nodiscard]] bool splits() const {
     return constants_.level_count > 0 || sort_.longest_segment() > constants_.capacity;
+  }
+
+  // See kernels/cpu/halves.cl. A batch of segments needs whole words for its labels.
+  [[nodiscard]] bool in_halves() const {
+    return word_is_key(sort_.layout) && sort_.layout.item_bits <= 16 &&
+           sort_.segment_kind == abi::SEGMENTS_WHOLE;
   }
 
   [[nodiscard]] u64 most_tiles() const {
@@ -96,7 +103,8 @@ class CpuRadixPlanner {
     // A position takes bits of a word from the key, so more items tie in larger buckets.
     constants_.capacity = tuned("cpu.capacity", whole ? 64 * kib : 24 * kib, 2 * cpu::MOST_LANES,
                                 std::min(rooms_.words, 64 * kib - (whole ? 0 : 1)));
-    constants_.rank_limit = tuned("cpu.rank_limit", 32, cpu::MOST_LANES, cpu::MOST_RANKED);
+    const u64 least_for_network = u64{cpu::MOST_LANES} * (in_halves() ? 2 : 1);
+    constants_.rank_limit = tuned("cpu.rank_limit", 32, least_for_network, cpu::MOST_RANKED);
   }
 
   void size_buckets() {
@@ -120,7 +128,7 @@ class CpuRadixPlanner {
   }
 
   void share_work() {
-    const u64 per_worker = tuned("cpu.items_per_worker", 32 * kib, 1, UINT32_MAX);
+    const u64 per_worker = cpu_items_per_worker(target_);
     // One network on one core is quicker than a pass on several.
     const bool alone = sort_.max_count < 2 * per_worker || sort_.max_count <= constants_.capacity;
     // Once the work is worth the launches that share it, far less is worth a further core.
@@ -158,24 +166,29 @@ class CpuRadixPlanner {
     payloads = scratch.take(sort_.max_count * sort_.layout.payload_bits / 8);
   }
 
+  void take_lists(ScratchLayout& scratch) {
+    cpu::Regions& regions = constants_.regions;
+    const u64 shared = constants_.most_shared;
+    const u64 buckets = u64{1} << constants_.most_digit_bits;
+    // A digit aims a little below the size, and its number of buckets is rounded up to a power of
+    // two.
+    const u64 new_buckets =
+        std::min(shared * buckets, 3 * sort_.max_count / least_bucket() + shared * cpu::PIECES);
+    regions.shared = scratch.take(shared * sizeof(cpu::Shared));
+    regions.next_shared = scratch.take(shared * sizeof(cpu::Shared));
+    regions.tiles = scratch.take(most_tiles() * sizeof(cpu::Tile));
+    regions.large = scratch.take(constants_.most_large * sizeof(cpu::Bucket));
+    regions.small = scratch.take(constants_.level_count * new_buckets * sizeof(cpu::Bucket));
+  }
+
   void lay_out_scratch() {
     ScratchLayout scratch;
     cpu::Regions& regions = constants_.regions;
     const u64 count = sort_.max_count;
     if (constants_.level_count > 0) {
-      const u64 shared = constants_.most_shared;
-      const u64 buckets = u64{1} << constants_.most_digit_bits;
-      // A digit aims a little below the size, and its number of buckets is rounded up to a power of
-      // two.
-      const u64 new_buckets =
-          std::min(shared * buckets, 3 * count / least_bucket() + shared * cpu::PIECES);
       scratch.take(sizeof(cpu::Progress));
-      regions.shared = scratch.take(shared * sizeof(cpu::Shared));
-      regions.next_shared = scratch.take(shared * sizeof(cpu::Shared));
-      regions.tiles = scratch.take(most_tiles() * sizeof(cpu::Tile));
       regions.counts = scratch.take(counts_size());
-      regions.large = scratch.take(constants_.most_large * sizeof(cpu::Bucket));
-      regions.small = scratch.take(constants_.level_count * new_buckets * sizeof(cpu::Bucket));
+      if (constants_.in_fragments == 0) take_lists(scratch);
     }
     if (splits()) {
       regions.stack = scratch.take((count / constants_.capacity + 1) * sizeof(cpu::Waiting));
@@ -223,6 +236,10 @@ class CpuRadixPlanner {
 };
 
 }  // namespace
+
+std::uint64_t cpu_items_per_worker(const Target& target) {
+  return std::clamp<u64>(target.tuning.get("cpu.items_per_worker", 32 * kib), 1, UINT32_MAX);
+}
 
 Plan plan_cpu_radix(const Primitive& sort, const Target& target) {
   return CpuRadixPlanner(sort, target).plan();

@@ -116,6 +116,17 @@ TEST_SUITE("floats") {
     check_distributions({.key = float32, .payloads = {4}});
   }
 
+  TEST_CASE("floats whose leading bits tie in crowds") {
+    for (std::uint64_t count = 257; count < 25'000; count += count / 3) {
+      for (const std::string_view name : {"normal", "lognormal"}) {
+        for (const request& asked :
+             {request{.key = float32, .payloads = {4}}, request{.key = float64, .payloads = {8}}}) {
+          check({.request = asked, .count = count, .distributions = {name}, .seed = count});
+        }
+      }
+    }
+  }
+
   TEST_CASE("float64 keys with an 8-byte payload") {
     check_distributions({.key = float64, .payloads = {8}});
   }
@@ -142,6 +153,19 @@ TEST_SUITE("narrow") {
         scenario.request.descending = ++scenario.seed % 2 == 0;
         scenario.apart = scenario.seed % 3 == 0 ? 1 : 0;
         check(scenario, sliced);
+      }
+    }
+  }
+
+  TEST_CASE("bare 16-bit keys of odd and even counts") {
+    Scenario scenario{.request = {.key = float16, .algorithm = algorithm::radix}};
+    for (const std::string_view name : distribution_names()) {
+      scenario.distributions = {name};
+      for (const std::uint64_t count : {32U, 33U, 34U, 63U, 511U, 512U, 513U, 3000U, 10'007U}) {
+        scenario.count = count;
+        scenario.request.descending = ++scenario.seed % 2 == 0;
+        scenario.apart = scenario.seed % 3 == 0 ? 1 : 0;
+        check(scenario);
       }
     }
   }

@@ -1,6 +1,9 @@
 // Small devices, and sizes at which the radix sort takes many levels.
+#include <algorithm>
 #include <cstdint>
+#include <random>
 #include <string>
+#include <vector>
 
 #include "support/check.hpp"
 
@@ -19,6 +22,18 @@ TEST_SUITE("small devices") {
   TEST_CASE("groups of one work-item") { check_under("max_group_size=1"); }
   TEST_CASE("groups of 32 work-items and 16 KiB of local memory") {
     check_under("max_group_size=32,local_memory=16384");
+  }
+  // With so little memory a CPU uses 8 lanes, and a batch of segments is longer than a block.
+  TEST_CASE("ties that crowd stay within their segments") {
+    for (const std::uint64_t size : {5U, 21U, 100U}) {
+      check({.request = {.key = uint64,
+                         .payloads = {4},
+                         .segment_size = size,
+                         .algorithm = algorithm::radix},
+             .count = 50'021,
+             .distributions = {"any-length"}},
+            std::string(scaled_down) + ",max_group_size=32,local_memory=16384");
+    }
   }
 }
 
@@ -55,6 +70,19 @@ const std::string many_levels =
     std::string(scaled_down) + ",cpu.levels=3,gpu.buckets=16,index_bits=64";
 
 TEST_SUITE("levels") {
+  TEST_CASE("a digit that fills more than twice the buckets that it aims at") {
+    // It aims at one more than 2,048. The crowd makes it follow quantiles, and so use all 4,096.
+    std::vector<std::uint32_t> keys(std::size_t{2048} * 240);
+    std::mt19937 random(1);
+    for (std::uint32_t& key : keys) {
+      key = static_cast<std::uint32_t>(random() % 4 == 0 ? (1U << 31) + random() / 32 : random());
+    }
+    std::vector<std::uint32_t> wanted = keys;
+    std::ranges::sort(wanted);
+    sort(context_with("cpu.bucket_size=256,cpu.digit_bits=12,cpu.workers=2"), keys);
+    CHECK(keys == wanted);
+  }
+
   TEST_CASE("every distribution through several levels with 64-bit positions") {
     Scenario scenario{.request = {.key = uint32, .payloads = {8}}, .count = 200'003};
     for (const std::string_view name : distribution_names()) {
