@@ -7,27 +7,27 @@ typedef global const uchar* Bytes;
 // These processors take any alignment. PoCL's vstore would go byte by byte, and its prefetch does
 // nothing.
 #define ALIGNMENT_MATTERS 0
-#define UNALIGNED(Type)                       \
+#define PACKED(Type)                          \
   struct __attribute__((packed, may_alias)) { \
     Type value;                               \
   }
-#define LOAD(Type, size, from) (((global const UNALIGNED(Type)*)(from))->value)
-#define STORE(Type, size, to, bits) (((global UNALIGNED(Type)*)(to))->value = (bits))
+#define LOAD_BYTES(Type, size, from) (((global const PACKED(Type)*)(from))->value)
+#define STORE_BYTES(Type, size, to, bits) (((global PACKED(Type)*)(to))->value = (bits))
 INLINE void will_read(Bytes bytes) { __builtin_prefetch((const void*)(size_t)bytes); }
 #else
 #define ALIGNMENT_MATTERS 1
-#define LOAD(Type, size, from) as_##Type(vload##size(0, from))
-#define STORE(Type, size, to, bits) vstore##size(as_uchar##size(bits), 0, to)
+#define LOAD_BYTES(Type, size, from) as_##Type(vload##size(0, from))
+#define STORE_BYTES(Type, size, to, bits) vstore##size(as_uchar##size(bits), 0, to)
 INLINE void will_read(Bytes bytes) {}
 #endif
 
 INLINE uint load_4_bytes(Bytes bytes) {
   if (ALIGNMENT_MATTERS && (size_t)bytes % 4 == 0) return *(global const uint*)bytes;
-  return LOAD(uint, 4, bytes);
+  return LOAD_BYTES(uint, 4, bytes);
 }
 
 INLINE ulong load_8_bytes(Bytes bytes) {
-  if (!ALIGNMENT_MATTERS) return LOAD(ulong, 8, bytes);
+  if (!ALIGNMENT_MATTERS) return LOAD_BYTES(ulong, 8, bytes);
   if ((size_t)bytes % 8 == 0) return *(global const ulong*)bytes;
   return upsample(load_4_bytes(bytes + 4), load_4_bytes(bytes));
 }

@@ -1,11 +1,15 @@
 // Reads keys of any kind. An item's fields, each mapped to its unsigned order, join into one string
 // of bytes, and a word is the 8 bytes at some depth in it, as a number.
-// Parameters: INDEX_BITS, GROUP_SIZE.
+// Parameters: INDEX_BITS, GROUP_SIZE; optionally BARE_SIZE and FLOAT_KEY, where each item is one
+// number of that size, in the device's byte order, and all of it is the key.
 
 // The most general form of key_of orders every number.
+#ifndef BARE_SIZE
+#define BARE_SIZE 0
+#define FLOAT_KEY 1
+#endif
 #define ITEM_BITS 64
 #define KEY_BITS 64
-#define FLOAT_KEY 1
 #define STABLE 1
 #define PAYLOAD_BITS 0
 #include "bytes.cl"
@@ -35,8 +39,15 @@ typedef struct {
   const Bytes* arrays;
 } Keys;
 
+// Constants let the compiler read bare numbers as vectors, and drop all that other keys need.
+INLINE struct Field with_known_layout(struct Field field) {
+  if (!BARE_SIZE) return field;
+  const struct KeyOrder order = {0, 8 * BARE_SIZE, field.order.fraction_bits, field.order.flags};
+  return (struct Field){.item_size = BARE_SIZE, .size = BARE_SIZE, .order = order};
+}
+
 INLINE Column open_column(const Keys* keys, uint number) {
-  const struct Field field = keys->fields->at[number];
+  const struct Field field = with_known_layout(keys->fields->at[number]);
   return (Column){field, keys->arrays[field.array] + field.offset,
                   field.is_string ? field.size : (field.order.bits + 7) / 8, key_map(field.order)};
 }

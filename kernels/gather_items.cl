@@ -20,7 +20,8 @@ INLINE Index origin_of(Order order, Index i) {
 
 // ---- One work-item: item by item, with accesses at any alignment that may overlap.
 
-#define COPY(Type, size, offset) STORE(Type, size, to + (offset), LOAD(Type, size, from + (offset)))
+#define COPY(Type, size, offset) \
+  STORE_BYTES(Type, size, to + (offset), LOAD_BYTES(Type, size, from + (offset)))
 
 INLINE void copy_item(Bytes from, global uchar* to, uint size) {
   if (size >= 16) {

@@ -17,7 +17,7 @@ Trip::Trip(const runtime::Context& context, runtime::Workspace& workspace,
   runtime::Submission submission{.queue = workspace.queue()()};
   if (context.quirks().pool_sleeps && context.host_cores() > 1) {
     const planning::Tuning& tuning = context.target().tuning;
-    if (!launcher.needs_one_core()) {
+    if (!launcher.needs_one_core(data.query_count)) {
       // On many cores one more is not worth the pause.
       const bool spread = tuning.get("spread_threads", context.host_cores() < 16 ? 1 : 0) != 0;
       if (spread) workspace.pause().enqueue(workspace.queue());

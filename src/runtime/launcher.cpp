@@ -106,10 +106,11 @@ Launcher::Launcher(Context& context, StatusBuffer& status, planning::Request req
       target_(std::move(target)),
       plan_(planning::make_plan(request_, target_)) {}
 
-bool Launcher::needs_one_core() const {
-  return std::ranges::all_of(plan_.steps, [&](const planning::Step& step) {
-    return groups_of(step, largest_call(request_)) == 1;
-  });
+bool Launcher::needs_one_core(std::uint64_t query_count) const {
+  abi::Call call = largest_call(request_);
+  call.query_count = query_count;
+  return std::ranges::all_of(
+      plan_.steps, [&](const planning::Step& step) { return groups_of(step, call) == 1; });
 }
 
 void Launcher::build() {

@@ -48,7 +48,7 @@ class Launcher {
   [[nodiscard]] const planning::Target& target() const { return target_; }
   [[nodiscard]] const planning::Plan& plan() const { return plan_; }
   // Whether every launch is of one group, even at the largest count.
-  [[nodiscard]] bool needs_one_core() const;
+  [[nodiscard]] bool needs_one_core(std::uint64_t query_count) const;
 
   // The data is valid, and includes the scratch. With a device count, its count is the largest.
   void enqueue(const clsort_device_data& data, const Submission& submission) {

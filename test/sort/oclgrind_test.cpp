@@ -51,6 +51,10 @@ TEST_SUITE("simulated radix") {
     watch(repeats, algorithm::radix, "cpu.workers=1");
   }
 
+  TEST_CASE("bare 16-bit keys") {
+    watch({.request = {.key = int16}, .count = 301}, algorithm::radix, "cpu.capacity=1000");
+  }
+
   TEST_CASE("buckets that outgrow a tile") {
     watch({.request = pairs, .count = 3001, .distributions = {"zipf"}}, algorithm::radix,
           "gpu.final_fill=100,gpu.fill=100");
@@ -114,10 +118,14 @@ TEST_SUITE("simulated operations") {
   TEST_CASE("a search") {
     watch(
         {.request = {.operation = operation::search_left, .key = key{.type = bytes, .length = 11}},
-         .count = 50,
+         .count = 150,
          .distributions = {"few"},
          .query_count = 37},
         algorithm::automatic);
+    watch({.request = {.operation = operation::search_right, .key = int32},
+           .count = 601,
+           .query_count = 157},
+          algorithm::automatic);
   }
 }
 

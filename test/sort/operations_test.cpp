@@ -1,5 +1,8 @@
 // What a simulation needs around its sort: many arrays, indices, starts and searches.
+#include <algorithm>
 #include <cstdint>
+#include <functional>
+#include <random>
 #include <vector>
 
 #include "support/check.hpp"
@@ -131,6 +134,36 @@ TEST_SUITE("operations") {
           }
         }
       }
+    }
+  }
+
+  TEST_CASE("searches of few and of many queries among few and many items") {
+    Scenario scenario;
+    for (const key& field :
+         {key{.type = uint32}, key{.type = int64}, key{.type = bytes, .length = 11}}) {
+      scenario.request.key = field;
+      // Beside the sizes at which the CPU shape's tree gains a level, or skips items.
+      for (const std::uint64_t count : {63U, 64U, 511U, 512U, 1023U, 1024U, 16'384U, 70'001U}) {
+        for (const std::uint64_t query_count : {1U, 65U, 17'001U}) {
+          scenario.count = count;
+          scenario.query_count = query_count;
+          scenario.request.operation =
+              ++scenario.seed % 2 == 0 ? operation::search_left : operation::search_right;
+          scenario.distributions = {scenario.seed % 5 == 0 ? "largest" : "pairs"};
+          check(scenario);
+        }
+      }
+    }
+  }
+
+  TEST_CASE("a search among items that are not sorted gives places inside them") {
+    std::mt19937_64 random(1);
+    std::vector<std::int64_t> items(20'011), queries(20'011);
+    std::ranges::generate(items, std::ref(random));
+    std::ranges::generate(queries, std::ref(random));
+    for (const side ties : {side::left, side::right}) {
+      const auto places = searchsorted<std::uint32_t>(context_with(), items, queries, ties);
+      CHECK(std::ranges::max(places) <= items.size());
     }
   }
 

@@ -1,0 +1,145 @@
+// A tree of the marks of evenly spaced items, which does most or all of a search's work.
+//
+// A node is a vector, so one comparison stands for three or four steps of a binary search. Each
+// mark above the leaves is the last of a node below, and each level ends with MARK_MAX, so a
+// descent stays inside the tree even if the items are not sorted. The few marks above all nodes are
+// the crown, which is searched in registers, a query to a lane. Parameters: TREE_ROOM, the most
+// leaves, up to 65,536; and those of vectors.cl and marks.cl.
+#include "cpu/vectors.cl"
+#include "marks.cl"
+
+#define Marks VECTOR_OF(MARK_BITS)
+#define MARK_MAX ((Mark)-1)
+#define FOR_EACH_VECTOR_OF_SEARCHES(i) _Pragma("unroll") for (uint i = 0; i < IN_STEP; i += LANES)
+
+// The crown's widest level is the longest table that look_up takes.
+enum { MOST_LEVELS = 4, CROWN_BITS = PIECE_BITS + 1, CROWN_SIZE = 1 << CROWN_BITS };
+
+// A binary tree, with its root at 1.
+typedef struct {
+  uint low_halves[CROWN_SIZE], high_halves[CROWN_SIZE];
+} Crown;
+
+typedef struct {
+  Marks nodes[TREE_ROOM / (LANES - 1) + MOST_LEVELS + 1];
+  uint first_nodes[MOST_LEVELS];  // of each level, from the leaves up
+  Crown crown;
+} TreeRoom;
+
+typedef struct {
+  local TreeRoom* room;
+  Index count, spacing;  // of the items; a leaf is the last of so many
+  uint leaves, levels;
+  bool marks_decide;
+} Tree;
+
+INLINE void read_leaves(const Tree* tree, const Column* column, size_t spacing) {
+  local Mark* leaves = (local Mark*)tree->room->nodes;
+  for (size_t i = 0; i < tree->leaves; ++i) leaves[i] = mark_at(column, (i + 1) * spacing - 1);
+}
+
+INLINE void add_crown(local Crown* crown, local const Mark* marks, uint size) {
+  PLAIN_LOOP for (uint i = 1; i < CROWN_SIZE; ++i) {
+    const uint node = (CROWN_SIZE + i) >> (first_bit(i) + 1);
+    const ulong mark = i <= size ? marks[i - 1] : MARK_MAX;
+    crown->low_halves[node] = mark;
+    crown->high_halves[node] = mark >> 32;
+  }
+}
+
+INLINE void add_levels(Tree* tree) {
+  local Mark* level = (local Mark*)tree->room->nodes;
+  uint size = tree->leaves;
+  PLAIN_LOOP for (uint first_node = 0; size >= CROWN_SIZE; size /= LANES) {
+    const uint nodes = size / LANES + 1;
+    local Mark* above = level + nodes * LANES;
+    PLAIN_LOOP for (uint i = size; i < nodes * LANES; ++i) level[i] = MARK_MAX;
+    PLAIN_LOOP for (size_t i = 0; i < nodes; ++i) above[i] = level[i * LANES + LANES - 1];
+    tree->room->first_nodes[tree->levels++] = first_node;
+    first_node += nodes;
+    level = above;
+  }
+  add_crown(&tree->room->crown, level, size);
+}
+
+// Twice the leaves save each query one step, so they are worth about as many reads as the queries.
+// Leaves that skip no items are cheaper.
+INLINE Tree grow_tree(local TreeRoom* room, const Keys* items, Index count, ulong queries) {
+  const ulong affordable = count < 4 * queries ? TREE_ROOM : queries + 2;
+  const Index spacing = count / min(affordable, (ulong)TREE_ROOM) + 1;
+  const Column column = open_column(items, 0);
+  Tree tree = {room, count, spacing, count / spacing, 0, mark_is_key(items, &column)};
+  // With a constant the reads become vectors.
+  if (BARE_SIZE && spacing == 1) {
+    read_leaves(&tree, &column, 1);
+  } else {
+    read_leaves(&tree, &column, spacing);
+  }
+  add_levels(&tree);
+  return tree;
+}
+
+// Of the crown's level of `width` nodes.
+INLINE Flags pass_nodes(const Crown* crown, uint width, Words nodes, Marks marks) {
+  const Flags low = CONVERT(Words, marks) > look_up(crown->low_halves + width, width, nodes);
+#if MARK_BITS == 32
+  return low;
+#else
+  const Words high = CONVERT(Words, marks >> 32);
+  const Words bound = look_up(crown->high_halves + width, width, nodes);
+  return (high > bound) | ((high == bound) & low);
+#endif
+}
+
+// A mark's rank in a part of the tree is how many there are less.
+INLINE void rank_in_crown(Crown crown, const Mark* marks, uint* ranks) {
+  FOR_EACH_SEARCH(i) ranks[i] = 0;
+#pragma unroll
+  for (uint level = 0; level < CROWN_BITS; ++level) {
+    const uint below = CROWN_BITS - level;
+    FOR_EACH_VECTOR_OF_SEARCHES(i) {
+      const Words some = LOAD(private, Words, ranks + i);
+      const Flags passes =
+          pass_nodes(&crown, 1 << level, some >> below, LOAD(private, Marks, marks + i));
+      STORE(private, Words, ranks + i, passes ? some + (1 << below) / 2 : some);
+    }
+  }
+}
+
+// Turns ranks in the level above into ranks in this one.
+INLINE void descend(local const Marks* nodes, const Mark* marks, uint* ranks) {
+  ushort reached[IN_STEP];
+  // Volatile, or Clang moves these through vectors a lane at a time.
+  const volatile uint* from = ranks;
+  volatile ushort* to = reached;
+#pragma unroll 8
+  FOR_EACH_SEARCH(i) to[i] = lane_bits(CONVERT(Flags, nodes[from[i]] >= marks[i]));
+  FOR_EACH_SEARCH(i) ranks[i] = ranks[i] * LANES + 31 - clz(reached[i] & -(uint)reached[i]);
+}
+
+INLINE void count_less(const Tree* tree, const Mark* marks, uint* counts) {
+  rank_in_crown(tree->room->crown, marks, counts);
+  PLAIN_LOOP for (uint level = tree->levels; level-- > 0;) {
+    descend(tree->room->nodes + tree->room->first_nodes[level], marks, counts);
+  }
+}
+
+INLINE void count_less_or_equal(const Tree* tree, const Mark* marks, uint* counts) {
+  Mark nexts[IN_STEP];
+  FOR_EACH_SEARCH(i) nexts[i] = marks[i] + 1;
+  count_less(tree, nexts, counts);
+  FOR_EACH_SEARCH(i) counts[i] = marks[i] == MARK_MAX ? tree->leaves : counts[i];
+}
+
+// Sets the first place that each query may have. Returns among how many from there they all lie.
+INLINE Index narrow(const Tree* tree, const Mark* marks, bool after_ties, Index* places) {
+  uint less[IN_STEP], reached[IN_STEP], most_ties = 0;
+  const bool passes_ties = tree->marks_decide && after_ties;
+  if (!passes_ties) count_less(tree, marks, less);
+  if (passes_ties || !tree->marks_decide) count_less_or_equal(tree, marks, reached);
+  if (!tree->marks_decide) FOR_EACH_SEARCH(i) most_ties = max(most_ties, reached[i] - less[i]);
+  const Index choices = min((most_ties + 1) * tree->spacing, tree->count + 1);
+  const uint* passed = passes_ties ? reached : less;
+  FOR_EACH_SEARCH(i) places[i] = min(passed[i] * tree->spacing, tree->count + 1 - choices);
+  return choices;
+}

@@ -1,0 +1,26 @@
+// Searches compare marks. A mark is the start of a key, as a number: its first column's share of
+// the first word. Parameters: MARK_BITS (64, or 32 where no key is longer), and those of fields.cl.
+#include "fields.cl"
+
+#if MARK_BITS == 32
+typedef uint Mark;
+#elif MARK_BITS == 64
+typedef ulong Mark;
+#else
+#error "MARK_BITS must be 32 or 64"
+#endif
+
+// Searches that go in step let a CPU use vectors and overlap its cache misses. A GPU has other
+// work-items for that.
+#define IN_STEP (GROUP_SIZE == 1 ? 64 : 1)
+#define FOR_EACH_SEARCH(i) for (uint i = 0; i < IN_STEP; ++i)
+
+INLINE Mark mark_of(ulong word) { return word >> (64 - MARK_BITS); }
+
+INLINE Mark mark_at(const Column* column, ulong item) {
+  return mark_of(share_of_word(column, item, 0));
+}
+
+INLINE bool mark_is_key(const Keys* keys, const Column* first) {
+  return BARE_SIZE || keys->fields->length == min(first->length, 8u);
+}
