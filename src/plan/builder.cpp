@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <bit>
 #include <iterator>
+#include <numeric>
 
 namespace clsort::planning {
 namespace {
@@ -51,12 +52,22 @@ Step& Builder::add(std::string file, std::string kernel, std::string note) {
                                                     {"TILE_SIZE", tile_size()}}},
                                        .kernel = std::move(kernel),
                                        .group_size = group_size(),
-                                       .grid = {.per_group = tile_size()},
+                                       .grid = {.per_group = tile_size(), .most = most_groups()},
                                        .note = std::move(note)});
 }
 
 std::uint64_t Builder::resident_groups() const {
   return std::uint64_t{16} * target_.device.compute_units;
+}
+
+// A CPU sorts a short array on one core, and waking the others takes longer than a pass over it.
+std::uint64_t Builder::most_groups() const {
+  const std::uint64_t count = std::max(request_.max_count, request_.max_segments);
+  const std::uint64_t item_size =
+      std::reduce(request_.item_sizes.begin(), request_.item_sizes.end());
+  const std::uint64_t per_worker = cpu_items_per_worker(target_);
+  const bool is_short = count < 2 * per_worker && count * item_size <= 16 * per_worker;
+  return target_.shape == Shape::cpu && is_short ? 1 : Grid{}.most;
 }
 
 std::uint64_t Builder::segment_size() const {

@@ -32,6 +32,8 @@ class Builder {
 
   // Enough groups to fill the device, for kernels whose work only the device knows.
   [[nodiscard]] std::uint64_t resident_groups() const;
+  // The most that are worth launching for a pass over the items.
+  [[nodiscard]] std::uint64_t most_groups() const;
 
   // Appends the primitive, over the request's segments unless it has listed ones.
   void sort(Primitive primitive);

@@ -68,7 +68,8 @@ Step& add_launch(Builder& builder, const Gather& gather, std::string kernel, Arr
       (constants.indices_size | constants.inverse_size | constants.check_order) != 0;
   const std::uint64_t tasks = arrays.size() + has_index_tasks;
   step.grid = {.per_group = std::max<std::uint64_t>(constants.tile_size / tasks, 1),
-               .extra = tasks - 1};
+               .extra = tasks - 1,
+               .most = builder.most_groups()};
   return step;
 }
 

@@ -159,6 +159,7 @@ class OrderPlanner {
       step.program.options = register_cap(64);
       step.grid.most /= work == Work::all_keys ? 1 : 4;
     }
+    step.grid.most = std::min(step.grid.most, builder_.most_groups());
     step.buffers = buffers_;
     step.constants = bytes_of(constants_);
     return step;

@@ -111,6 +111,20 @@ TEST_CASE("on a CPU 65536 bare keys share no work if one network holds them") {
   CHECK(launches_of(make_plan(sort_of(65'536, 4, {4}), server), "partition") == 1);
 }
 
+TEST_CASE("on a CPU a short argsort wakes one core, and a long one all") {
+  const auto groups_of_last_step = [](std::uint64_t count) {
+    Request request = sort_of(count, 4);
+    request.operation = CLSORT_ARGSORT;
+    request.with_indices = true;
+    request.index_size = 8;
+    const Plan plan = make_plan(request, laptop);
+    REQUIRE(plan.steps.back().kernel == "gather");
+    return plan.steps.back().grid.groups(count);
+  };
+  CHECK(groups_of_last_step(20'000) == 1);
+  CHECK(groups_of_last_step(200'000) >= laptop.device.compute_units);
+}
+
 TEST_CASE("16-bit keys in 32-bit words cost two digits at most") {
   for (const Target& target : {large_gpu, laptop, server}) {
     for (std::uint64_t count = 1; count <= 1 << 30; count *= 4) {
