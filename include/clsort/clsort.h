@@ -38,6 +38,8 @@ struct _cl_mem;
 #define CLSORT_MAX_ITEM_SIZE (UINT32_C(1) << 30)
 #define CLSORT_MAX_COUNT (UINT64_C(1) << 48) /* items, segments, queries and key_limit */
 #define CLSORT_MAX_BYTES (UINT64_C(1) << 56) /* of all arrays together */
+/* The host memory that one call pins for its copies to a GPU, at most. */
+#define CLSORT_MAX_PINNED_BYTES (UINT64_C(64) << 20)
 
 /* ---- Errors */
 

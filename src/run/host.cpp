@@ -69,7 +69,7 @@ bool run_if_it_fits(Context& context, const Request& request, const clsort_host_
   runtime::Launcher* launcher = launcher_for(context, *workspace, request, data);
   if (launcher != nullptr) {
     launcher->build();
-    Trip(context, *workspace, *launcher, data).come_back();
+    Trip(context, *workspace, *launcher, data).run();
   }
   context.give_back(std::move(workspace));
   return launcher != nullptr;

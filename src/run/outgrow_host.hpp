@@ -20,7 +20,7 @@ split::Order order_of(const planning::Request& request);
 
 class HostWork {
  public:
-  explicit HostWork(unsigned threads) : threads_(threads) {}
+  explicit HostWork(unsigned threads) : threads_(threads), crew_(threads) {}
 
   void copy(std::span<const split::Move> moves, std::size_t item_size, const std::byte* from,
             std::byte* to) const;

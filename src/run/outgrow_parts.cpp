@@ -7,18 +7,8 @@
 #include "run/operands.hpp"
 #include "runtime/context.hpp"
 #include "runtime/error.hpp"
-#include "runtime/workspace.hpp"
 
 namespace clsort::run {
-namespace {
-
-void upload_now(runtime::Workspace& workspace, std::span<const runtime::Transfer> transfers) {
-  if (transfers.empty()) return;
-  workspace.staging().upload(transfers);
-  workspace.queue().finish();
-}
-
-}  // namespace
 
 using split::Range;
 
@@ -157,7 +147,7 @@ void Parts::sort_input(Range items, Range segments, const Columns& sorted) {
       arrays.back().source = source;
     }
   }
-  device_->start(data_of(arrays, items, segments), upload_now);
+  device_->start(data_of(arrays, items, segments));
   changed_input_ = in_place_;
 }
 
@@ -168,31 +158,16 @@ void Parts::evict(const split::Slab& slab, const Columns& runs) const {
 }
 
 void Parts::sort_slab(const split::Slab& slab, const Columns& runs) {
+  const bool meet_on_device = slab_.arrays().empty();
+  const Columns places = skip(runs, slab.places.begin);
   std::vector<clsort_host_array> arrays;
-  for (std::byte* place : skip(runs, slab.places.begin)) arrays.push_back({place, place});
-  if (!slab_.arrays().empty()) {
-    for (std::size_t c = 0; c < runs.size(); ++c) {
-      host_.copy(slab.pieces, part_.item_sizes[c], runs[c], slab_.arrays()[c]);
-      arrays[c].source = slab_.arrays()[c];
-    }
-    evict(slab, runs);
-    return device_->start(data_of(arrays, slab.places, {}), upload_now);
+  for (std::size_t c = 0; c < runs.size(); ++c) {
+    arrays.push_back({meet_on_device ? runs[c] : slab_.arrays()[c], places[c]});
+    if (!meet_on_device) host_.copy(slab.pieces, part_.item_sizes[c], runs[c], slab_.arrays()[c]);
   }
-
-  // The pieces meet on the device.
-  const auto upload = [&](runtime::Workspace& workspace, std::span<const runtime::Transfer> whole) {
-    std::vector<runtime::Transfer> transfers(whole.begin() + std::ssize(runs), whole.end());
-    for (std::size_t c = 0; c < runs.size(); ++c) {
-      const std::size_t size = part_.item_sizes[c];
-      for (const split::Move& piece : slab.pieces) {
-        transfers.push_back({whole[c].device, whole[c].offset + piece.to * size,
-                             runs[c] + piece.from * size, piece.count * size});
-      }
-    }
-    upload_now(workspace, transfers);
-    evict(slab, runs);
-  };
-  device_->start(data_of(arrays, slab.places, {}), upload);
+  if (meet_on_device) device_->start(data_of(arrays, slab.places, {}), slab.pieces);
+  evict(slab, runs);
+  if (!meet_on_device) device_->start(data_of(arrays, slab.places, {}));
 }
 
 }  // namespace clsort::run

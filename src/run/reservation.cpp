@@ -1,7 +1,9 @@
 #include "run/reservation.hpp"
 
 #include <algorithm>
+#include <exception>
 #include <utility>
+#include <vector>
 
 #include "run/operands.hpp"
 #include "run/placement.hpp"
@@ -13,13 +15,24 @@ namespace {
 
 using runtime::Context;
 
-std::size_t parts_at_once(const Context& context) {
-  if (context.quirks().runs_in_host_memory) return 1;
-  return std::clamp<std::size_t>(context.target().tuning.get("parts_at_once", 2), 1, 4);
+std::uint64_t memory_of_a_part(const Context& context) {
+  return context.memory_limit() / (context.quirks().runs_in_host_memory ? 1 : 2);
 }
 
-std::uint64_t memory_of_a_part(const Context& context) {
-  return context.memory_limit() / parts_at_once(context);
+// The first of the uploads are one for each array.
+std::vector<runtime::Transfer> in_pieces(std::span<const runtime::Transfer> uploads,
+                                         std::span<const std::size_t> item_sizes,
+                                         std::span<const split::Move> pieces) {
+  std::vector<runtime::Transfer> transfers(uploads.begin() + std::ssize(item_sizes), uploads.end());
+  for (std::size_t a = 0; a < item_sizes.size(); ++a) {
+    const runtime::Transfer& whole = uploads[a];
+    const std::size_t size = item_sizes[a];
+    for (const split::Move& piece : pieces) {
+      transfers.push_back({whole.device, whole.offset + piece.to * size,
+                           whole.host + piece.from * size, piece.count * size});
+    }
+  }
+  return transfers;
 }
 
 }  // namespace
@@ -41,17 +54,18 @@ std::uint64_t Reservation::largest_part(Context& context, planning::Request requ
 }
 
 Reservation::Reservation(Context& context, planning::Request request)
-    : context_(context), request_(std::move(request)) {
-  while (idle_.size() < parts_at_once(context)) {
-    secure(*idle_.emplace_back(context.take_workspace()));
-  }
+    : context_(context), request_(std::move(request)), first_(context.take_workspace()) {
+  secure(*first_);
+  if (context.quirks().runs_in_host_memory) return;
+  second_ = context.take_workspace();
+  secure(*second_);
 }
 
+// A workspace in which something failed is not used again.
 Reservation::~Reservation() {
-  for (Workspace& workspace : idle_) {
-    workspace->staging().share_host(1);
-    context_.give_back(std::move(workspace));
-  }
+  if (std::uncaught_exceptions() > 0) return;
+  if (second_) context_.give_back(std::move(second_));
+  context_.give_back(std::move(first_));
 }
 
 void Reservation::secure(runtime::Workspace& workspace) const {
@@ -62,9 +76,8 @@ void Reservation::secure(runtime::Workspace& workspace) const {
     copied = operands_of(request_, request_.max_count, request_.max_segments, request_.max_count);
   }
   std::uint64_t copied_bytes = 0;
-  for (const Operand& operand : copied) copied_bytes += operand.bytes();
-  workspace.staging().share_host(parts_at_once(context_));
-  workspace.staging().reserve(copied_bytes);
+  for (const Operand& operand : copied) copied_bytes += operand.written ? 0 : operand.bytes();
+  first_->staging().reserve(copied_bytes);
   const std::vector<std::uint64_t> sizes = buffer_sizes(launcher.plan().scratch_size, copied);
   // A driver may put an allocation off until its first use.
   const cl_uchar zero = 0;
@@ -75,32 +88,28 @@ void Reservation::secure(runtime::Workspace& workspace) const {
   workspace.queue().finish();
 }
 
-void Reservation::start(const clsort_host_data& data, const Upload& upload) {
-  if (idle_.empty()) finish_oldest();
-  Workspace workspace = std::move(idle_.back());
-  idle_.pop_back();
-  auto trip =
-      std::make_unique<Trip>(context_, *workspace, workspace->launcher(request_), data, upload);
-  const auto come_back = [](Workspace used, std::unique_ptr<Trip> sent) {
-    sent->come_back();
-    return used;
-  };
-  if (parts_at_once(context_) == 1) {
-    idle_.push_back(come_back(std::move(workspace), std::move(trip)));
-    return;
+void Reservation::start(const clsort_host_data& data, std::span<const split::Move> pieces) {
+  runtime::Workspace& workspace = second_ && started_++ % 2 == 1 ? *second_ : *first_;
+  auto trip = std::make_unique<Trip>(context_, workspace, workspace.launcher(request_), data);
+  runtime::Copies uploads = trip->uploads();
+  std::vector<runtime::Transfer> collected;
+  if (!pieces.empty()) {
+    collected = in_pieces(uploads.transfers, request_.item_sizes, pieces);
+    uploads.transfers = collected;
   }
-  // Deferred is what happens where no thread can be started.
-  under_way_.push_back(std::async(std::launch::async | std::launch::deferred, come_back,
-                                  std::move(workspace), std::move(trip)));
-}
-
-void Reservation::finish_oldest() {
-  idle_.push_back(under_way_.front().get());
-  under_way_.pop_front();
+  if (under_way_) {
+    under_way_->come_back(first_->staging(), uploads);
+  } else {
+    first_->staging().copy(uploads, {});
+  }
+  if (!uploads.transfers.empty()) workspace.queue().finish();
+  trip->launch();
+  under_way_ = std::move(trip);
+  if (!second_) finish();
 }
 
 void Reservation::finish() {
-  while (!under_way_.empty()) finish_oldest();
+  if (under_way_) std::exchange(under_way_, nullptr)->come_back(first_->staging());
 }
 
 }  // namespace clsort::run

@@ -4,14 +4,14 @@
 
 #include <clsort/clsort.h>
 
+#include <cstddef>
 #include <cstdint>
-#include <deque>
-#include <future>
 #include <memory>
-#include <vector>
+#include <span>
 
 #include "plan/request.hpp"
 #include "run/trip.hpp"
+#include "split/slabs_in_place.hpp"
 
 namespace clsort::run {
 
@@ -28,21 +28,21 @@ class Reservation {
   Reservation(const Reservation&) = delete;
   Reservation& operator=(const Reservation&) = delete;
 
-  // Takes from 1 to max_count items. Their sources are free again once the upload has read them.
-  void start(const clsort_host_data& data, const Upload& upload);
+  // Takes from 1 to max_count items, and returns once it has read them. A device with memory of its
+  // own can collect them from pieces of the sources; it writes them only in the next call.
+  void start(const clsort_host_data& data, std::span<const split::Move> pieces = {});
   // Returns once the outputs of all parts are written.
   void finish();
 
  private:
-  using Workspace = std::unique_ptr<runtime::Workspace>;
-
   void secure(runtime::Workspace& workspace) const;
-  void finish_oldest();
 
   runtime::Context& context_;
   planning::Request request_;
-  std::vector<Workspace> idle_;
-  std::deque<std::future<Workspace>> under_way_;
+  std::unique_ptr<runtime::Workspace> first_;   // its pinned memory serves both, so it goes last
+  std::unique_ptr<runtime::Workspace> second_;  // none for a device that works in host memory
+  std::size_t started_ = 0;
+  std::unique_ptr<Trip> under_way_;
 };
 
 }  // namespace clsort::run

@@ -3,28 +3,29 @@
 
 #include <clsort/clsort.h>
 
-#include <functional>
-#include <span>
-
 #include "run/placement.hpp"
 #include "runtime/launcher.hpp"
 #include "runtime/workspace.hpp"
 
 namespace clsort::run {
 
-// Fills a device's buffers in place of these copies, which start with one for each array's source.
-using Upload = std::function<void(runtime::Workspace&, std::span<const runtime::Transfer>)>;
-
 class Trip {
  public:
-  // Enqueues the uploads and the kernels. The launcher is the workspace's, and is built.
+  // Only finds the buffers. The launcher is the workspace's, and is built.
   Trip(const runtime::Context& context, runtime::Workspace& workspace, runtime::Launcher& launcher,
-       const clsort_host_data& data, const Upload& upload = {});
+       const clsort_host_data& data);
 
-  // Returns once the outputs are written.
-  void come_back();
+  // The three steps below, one after another.
+  void run();
+
+  // They start with one for each array's source, if the device needs copies of those.
+  [[nodiscard]] runtime::Copies uploads() const;
+  void launch();
+  // Returns once the outputs are written. Another trip's uploads may be made meanwhile.
+  void come_back(runtime::Staging& staging, runtime::Copies outgoing = {});
 
  private:
+  const runtime::Context& context_;
   runtime::Workspace& workspace_;
   runtime::Launcher& launcher_;
   Placement placement_;

@@ -1,45 +1,79 @@
 #include "runtime/crew.hpp"
 
+#include <algorithm>
+#include <chrono>
 #include <system_error>
 #include <utility>
 
 namespace clsort::runtime {
+namespace {
 
-void Crew::run(std::size_t count, const Work& work) {
-  if (count > 1) start_threads(count - 1);
+// Sleeping and waking cost as much as a short call. Yielding leaves the core to whoever needs it.
+template <class Condition>
+bool comes_soon(Condition holds) {
+  const auto end = std::chrono::steady_clock::now() + std::chrono::microseconds(300);
+  while (!holds()) {
+    if (std::chrono::steady_clock::now() > end) return false;
+    std::this_thread::yield();
+  }
+  return true;
+}
+
+}  // namespace
+
+void Crew::run(std::size_t count, const Work& work, bool more_follows) {
+  start_threads(std::min(count, most_threads_));
   std::unique_lock lock(mutex_);
   work_ = &work;
-  untaken_ = unfinished_ = count;
+  unfinished_ = count;
+  untaken_ = count;
+  more_follows_ = more_follows;
+  lock.unlock();
   if (count > 1) work_given_.notify_all();
-  take_calls(lock);
-  work_done_.wait(lock, [&] { return unfinished_ == 0; });
+  take_calls();
+  const auto all_done = [&] { return unfinished_ == 0; };
+  comes_soon(all_done);
+  lock.lock();
+  work_done_.wait(lock, all_done);
   if (failure_) std::rethrow_exception(std::exchange(failure_, nullptr));
 }
 
 void Crew::start_threads(std::size_t count) {
-  const auto serve = [this](const std::stop_token& stop) {
-    std::unique_lock lock(mutex_);
-    while (work_given_.wait(lock, stop, [&] { return untaken_ > 0; })) take_calls(lock);
-  };
   try {
-    while (threads_.size() < count) threads_.emplace_back(serve);
+    while (threads_.size() + 1 < count) {
+      threads_.emplace_back([this](const std::stop_token& stop) { serve(stop); });
+    }
   } catch (const std::system_error&) {
     // Fewer threads take more calls each.
   }
 }
 
-void Crew::take_calls(std::unique_lock<std::mutex>& lock) {
-  while (untaken_ > 0) {
-    const std::size_t call = --untaken_;
-    lock.unlock();
+void Crew::serve(const std::stop_token& stop) {
+  const auto has_work = [&] { return untaken_ > 0; };
+  while (!stop.stop_requested()) {
+    comes_soon([&] { return has_work() || !more_follows_; });
+    if (!has_work()) {
+      std::unique_lock lock(mutex_);
+      work_given_.wait(lock, stop, has_work);
+    }
+    take_calls();
+  }
+}
+
+void Crew::take_calls() {
+  for (std::size_t left = untaken_; left > 0;) {
+    if (!untaken_.compare_exchange_weak(left, left - 1)) continue;
     try {
-      (*work_)(call);
-      lock.lock();
+      (*work_)(left - 1);
     } catch (...) {
-      lock.lock();
+      const std::scoped_lock lock(mutex_);
       failure_ = std::current_exception();
     }
-    if (--unfinished_ == 0) work_done_.notify_one();
+    if (--unfinished_ == 0) {
+      const std::scoped_lock lock(mutex_);
+      work_done_.notify_one();
+    }
+    left = untaken_;
   }
 }
 

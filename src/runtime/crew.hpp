@@ -2,6 +2,7 @@
 // megabytes.
 #pragma once
 
+#include <atomic>
 #include <condition_variable>
 #include <cstddef>
 #include <exception>
@@ -17,20 +18,26 @@ class Crew {
  public:
   using Work = std::function<void(std::size_t)>;
 
-  // Calls work(0) to work(count - 1) on up to so many threads, the caller's among them. Returns
-  // when all calls have, and throws what one of them threw.
-  void run(std::size_t count, const Work& work);
+  // The caller's thread is one of them.
+  explicit Crew(std::size_t most_threads) : most_threads_(most_threads) {}
+
+  // Calls work(0) to work(count - 1). Returns when all calls have, and throws what one of them
+  // threw. If more work follows at once, the threads stay awake for it.
+  void run(std::size_t count, const Work& work, bool more_follows = false);
 
  private:
   void start_threads(std::size_t count);
-  void take_calls(std::unique_lock<std::mutex>& lock);
+  void serve(const std::stop_token& stop);
+  void take_calls();
 
-  std::mutex mutex_;
+  std::size_t most_threads_;
+  const Work* work_ = nullptr;
+  std::atomic<std::size_t> untaken_ = 0;
+  std::atomic<std::size_t> unfinished_ = 0;
+  std::atomic<bool> more_follows_ = false;
+  std::mutex mutex_;  // for sleeping and for the failure
   std::condition_variable_any work_given_;
   std::condition_variable work_done_;
-  const Work* work_ = nullptr;
-  std::size_t untaken_ = 0;
-  std::size_t unfinished_ = 0;
   std::exception_ptr failure_;
   std::vector<std::jthread> threads_;  // last, so that they end first
 };

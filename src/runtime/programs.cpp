@@ -74,11 +74,8 @@ void Programs::build_all(std::span<const planning::Step> steps, std::size_t most
   }
   if (distinct.empty()) return;
   const std::vector missing(distinct.begin(), distinct.end());
-  std::atomic<std::size_t> taken = 0;
   if (quirks_.builds_one_at_a_time) most_threads = 1;
-  Crew().run(std::min(missing.size(), most_threads), [&](std::size_t /*thread*/) {
-    for (std::size_t next = taken++; next < missing.size(); next = taken++) get(missing[next]);
-  });
+  Crew(most_threads).run(missing.size(), [&](std::size_t i) { get(missing[i]); });
 }
 
 cl::Program Programs::load(const std::string& key, const std::string& options) const {

@@ -1,12 +1,12 @@
 // Copies between ordinary host memory and a device. A driver does that through a pinned buffer of
-// its own, on one thread, at a fraction of the bus's speed. Here several threads each fill one
-// pinned chunk while their other one is in flight.
+// its own, on one thread, at a fraction of the bus's speed. Here several threads fill or empty a
+// pinned chunk together while others are in flight. Only the caller's thread calls the driver,
+// since NVIDIA's slows down when several do.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
 #include <span>
-#include <vector>
 
 #include "runtime/context.hpp"
 #include "runtime/crew.hpp"
@@ -21,53 +21,39 @@ struct Transfer {
   std::uint64_t bytes;
 };
 
+// In one direction, on a queue that is in order.
+struct Copies {
+  cl_command_queue queue = nullptr;
+  std::span<const Transfer> transfers;
+};
+
 class Staging {
  public:
-  // The queue is in order.
   Staging(const Context& context, cl::CommandQueue queue);
   ~Staging();
   Staging(const Staging&) = delete;
   Staging& operator=(const Staging&) = delete;
 
-  // From now on so many copies, this one among them, run side by side.
-  void share_host(std::uint64_t copies);
-  // Pins now what copies of up to so many bytes would.
+  // Pins now what copies of up to so many bytes in each direction would.
   void reserve(std::uint64_t bytes);
 
-  // The host memory must stay until the queue has finished.
-  void upload(std::span<const Transfer> transfers);
-  // Returns when the data has arrived.
-  void download(std::span<const Transfer> transfers);
+  // Both directions share the threads and the bus. The downloads start once their queue has
+  // finished, so nothing comes back from kernels that failed, and have arrived on return. The
+  // uploads' queue must finish before their host memory goes, or another upload starts.
+  void copy(Copies uploads, Copies downloads);
 
  private:
-  // One thread's two chunks.
-  struct Lane {
-    cl::Buffer buffer;
-    std::byte* memory;
-  };
-  struct Division {
-    std::uint64_t chunk_size;
-    std::size_t threads;
-  };
-  class Chunks;
-
-  // Pins no more than the copy's own size.
-  Division pin_for(std::uint64_t bytes);
-  void unpin_lanes();
-  template <class Work>
-  void share_out(std::span<const Transfer> transfers, Work work);
-  void upload_through(const Lane& lane, Chunks& chunks) const;
-  void download_through(const Lane& lane, Chunks& chunks) const;
-  [[nodiscard]] bool worth_staging(std::uint64_t bytes) const;
+  [[nodiscard]] bool worth_staging(std::uint64_t up_bytes, std::uint64_t down_bytes) const;
+  // Returns the size of a chunk. Pins no more than the copies' own size.
+  std::uint64_t pin_for(std::uint64_t up_bytes, std::uint64_t down_bytes);
+  void unpin();
 
   cl::Context opencl_;
   cl::CommandQueue queue_;
-  std::uint64_t host_cores_;
-  std::uint64_t chunk_size_;
-  std::uint64_t pinned_chunk_size_ = 0;
-  std::uint64_t threads_alone_;
-  std::uint64_t most_threads_;
-  std::vector<Lane> lanes_;
+  std::uint64_t largest_chunk_;
+  std::size_t threads_;
+  cl::Buffer pinned_;
+  std::span<std::byte> mapped_;
   Crew crew_;
 };
 

@@ -95,23 +95,34 @@ TEST_CASE("copies to and from the device are right at every edge of a chunk") {
         {.tuning = "copy_host_arrays=1,staging_chunk=4096,staging_threads=" + threads});
     const Spy spy;
     for (const std::size_t count :
-         {511U, 512U, 513U, 1023U, 1024U, 1025U, 2048U, 3073U, 200'001U}) {
+         {128U, 129U, 511U, 512U, 513U, 2047U, 2048U, 2049U, 3073U, 200'001U}) {
       INFO(threads, " threads, ", count, " items");
       CHECK(sorts_right(ctx, count));
     }
     const int pinned = spy.count("clEnqueueMapBuffer") - spy.count("clEnqueueUnmapMemObject");
-    CHECK(std::to_string(pinned) == threads);
+    CHECK(pinned == (threads == "0" ? 0 : 1));
   }
 }
 
 TEST_CASE("a copy pins no more than it moves") {
-  for (const std::size_t count : {513U, 2000U, 9000U}) {
+  for (const std::size_t count : {129U, 513U, 2000U, 9000U}) {
     const context ctx({.tuning = "copy_host_arrays=1,staging_chunk=4096,staging_threads=8"});
     const Spy spy;
     CHECK(sorts_right(ctx, count));
     CHECK(spy.mapped_bytes > 0);
     CHECK(spy.mapped_bytes <= 8 * count);
   }
+}
+
+TEST_CASE("no tuning pins more than the stated limit") {
+  const context ctx({.tuning = "copy_host_arrays=1,staging_chunk=1000000000,staging_threads=64"});
+  std::vector<std::uint8_t> keys(3 * CLSORT_MAX_PINNED_BYTES, 1);
+  keys.back() = 0;
+  const Spy spy;
+  sort(ctx, keys);
+  CHECK(keys.front() == 0);
+  CHECK(spy.mapped_bytes > 0);
+  CHECK(spy.mapped_bytes <= CLSORT_MAX_PINNED_BYTES);
 }
 
 TEST_CASE("host arrays may start at any address, and their neighbours are untouched") {

@@ -69,10 +69,12 @@ Memory after(const context& ctx, const request& asked, Memory memory) {
 }
 
 // Each limit is below the size of the first array alone, and the device either uses the host's
-// memory or, as a discrete GPU does, copies.
+// memory or, as a discrete GPU does, copies: by the driver, or through pinned chunks.
 void check_same_in_parts(const request& asked, Memory memory) {
-  static const std::array cramped{context({.memory_limit = 36000}),
-                                  context({.tuning = "copy_host_arrays=1", .memory_limit = 30000})};
+  static const std::array cramped{
+      context({.memory_limit = 36000}),
+      context({.tuning = "copy_host_arrays=1", .memory_limit = 30000}),
+      context({.tuning = "copy_host_arrays=1,staging_chunk=1024", .memory_limit = 33000})};
   REQUIRE(memory.sources[0].size() > 36000);
   for (const bool in_place : {true, false}) {
     CAPTURE(in_place);

@@ -9,8 +9,6 @@ namespace {
 
 // Any plan's tables take about this much, which counts as the driver's memory.
 constexpr std::uint64_t fixed_scratch = 2 << 20;
-// Copies to a GPU go through pinned memory: as much as they move, up to this.
-constexpr std::uint64_t most_pinned = 64 << 20;
 
 }  // namespace
 
@@ -87,8 +85,9 @@ std::uint64_t most_items(const context& device, const Items& items, request aske
                          std::uint64_t wanted, std::size_t bytes_each, std::uint64_t memory) {
   const auto fits = [&](std::uint64_t count) {
     asked.max_count = count;
-    const std::uint64_t pinned =
-        device.device().is_gpu != 0 ? std::min(count * items.total_size(), most_pinned) : 0;
+    // Copies to a GPU pin as much as they move, up to a limit.
+    const std::uint64_t copied = device.device().is_gpu != 0 ? count * items.total_size() : 0;
+    const std::uint64_t pinned = std::min(copied, CLSORT_MAX_PINNED_BYTES);
     return count * bytes_each + pinned + std::max(scratch_size(device, asked), fixed_scratch) <=
            memory + fixed_scratch;
   };
