@@ -41,22 +41,32 @@ INLINE void mark_segments(uint size, uint segments, local TileMemory* memory) {
   sync();
 }
 
+INLINE uint size_in_tile(Span segment) { return segment.size <= TILE ? segment.size : 0; }
+
 // Sorts the segments from `first` on that fit in one tile together, and returns how many did.
 INLINE uint finish_some(const Radix* radix, Index first, Index end, local Index* shifts,
                         local TileMemory* memory, local GroupMemory* group) {
-  const bool exists = first + me() < end;
-  const Span span = exists ? segment_at(&radix->sort, first + me()) : (Span){0, 0};
-  const uint own_size = span.size <= TILE ? span.size : 0;
-  const uint start = group_sum(own_size, group).before;
-  const bool taken = exists && start + own_size <= TILE;
-  const uint totals = group_sum(taken ? pack(1, own_size) : 0, group).total;
+  const Index own_first = first + me() * OWN_SEGMENTS;
+  Span span[OWN_SEGMENTS];
+  uint own_size = 0;
+  EACH(i, OWN_SEGMENTS) {
+    span[i] = own_first + i < end ? segment_at(&radix->sort, own_first + i) : (Span){0, 0};
+    own_size += size_in_tile(span[i]);
+  }
+  uint start = group_sum(own_size, group).before, taken = 0;
+  EACH(i, OWN_SEGMENTS) {
+    shifts[me() * OWN_SEGMENTS + i] = span[i].begin - start;
+    memory->segment_starts[me() * OWN_SEGMENTS + i] = min(start, (uint)TILE);
+    start += size_in_tile(span[i]);
+    if (own_first + i >= end || start > TILE) continue;
+    taken += pack(1, size_in_tile(span[i]));
+    if (span[i].size > TILE) route(radix, span[i], IN_SOURCE, false);
+  }
+  const uint totals = group_sum(taken, group).total;
   const uint segments = high_half(totals), size = low_half(totals);
-  if (taken && span.size > TILE) route(radix, span, IN_SOURCE, false);
 
   IF_TOGETHER(size > 0) {
-    shifts[me()] = span.begin - start;
-    memory->segment_starts[me()] = min(start, size);
-    if (me() == 0) memory->segment_starts[GROUP_SIZE] = size;
+    if (me() == 0) memory->segment_starts[MOST_SEGMENTS] = size;
     sync();
     mark_segments(size, segments, memory);
     finish_tile(&radix->sort, size, shifts, memory, group);
@@ -67,7 +77,7 @@ INLINE uint finish_some(const Radix* radix, Index first, Index end, local Index*
 kernel void finish_short(RADIX_PARAMETERS) {
   local GroupMemory group;
   local TileMemory memory;
-  local Index shifts[GROUP_SIZE];
+  local Index shifts[MOST_SEGMENTS];
   const Radix radix = OPEN_RADIX();
   // Each group takes an equal share of the segments.
   const Index count = radix.sort.segment_count, share = divide_up(count, get_num_groups(0));

@@ -1,8 +1,11 @@
 // A tile in local memory, waiting to be sorted. Places past its size are padding: they hold a copy
 // of one of its items, and sort last, so that no step needs a bounds check.
-// Parameters: BINS (a multiple of 4 for each work-item), SEGMENTED.
+// Parameters: BINS (a multiple of 4 for each work-item), and OWN_SEGMENTS (a power of two for each
+// work-item, or 0 if the tile is all of one segment).
 #include "gpu/digit.cl"
 
+#define SEGMENTED (OWN_SEGMENTS > 0)
+#define MOST_SEGMENTS (OWN_SEGMENTS * GROUP_SIZE)
 #define ORIGIN_BITS (TILE <= 4096 ? 12 : TILE <= 8192 ? 13 : 14)
 #define ORIGIN_MASK ((1u << ORIGIN_BITS) - 1)
 
@@ -17,7 +20,7 @@ typedef struct {
   Staging staged;
   // With SEGMENTED, a tile holds several segments, and each is sorted on its own.
   ushort segment_of[SEGMENTED ? TILE : 1];
-  ushort segment_starts[SEGMENTED ? GROUP_SIZE + 1 : 1];
+  ushort segment_starts[MOST_SEGMENTS + 1];
 } TileMemory;
 
 // As one work-item holds it.

@@ -82,10 +82,10 @@ class GpuRadixPlanner {
   }
 
   Step& add(const std::string& file, const std::string& kernel, const GpuTiling& tiling, Grid grid,
-            std::string note = {}, bool segmented = false) {
-    return plan_.steps.emplace_back(Step{tiles_.program(file, tiling, segmented), kernel,
-                                         tiling.group_size, grid, sort_.buffers(),
-                                         bytes_of(constants_), std::move(note)});
+            std::string note = {}) {
+    return plan_.steps.emplace_back(Step{tiles_.program(file, tiling), kernel, tiling.group_size,
+                                         grid, sort_.buffers(), bytes_of(constants_),
+                                         std::move(note)});
   }
 
   // Kernels loop over what is left, so a grid is a guess. One turn for each group is quickest, but
@@ -105,13 +105,13 @@ class GpuRadixPlanner {
         .per_group = std::clamp(count_ / (2 * resident_), tiling.tile() / 2, 4 * tiling.tile()),
         .extra = std::min(sort_.max_segments / (4 * tiling.group_size), resident_)};
     add("finish_short.cl", "finish_short", tiling, whole_ ? Grid::fixed(1) : shares,
-        fmt::format("in local memory, {}", tiles_of(tiling)), !whole_);
+        fmt::format("in local memory, {}", tiles_of(tiling)));
   }
 
   void add_routing() {
     route_to(0);
     add("finish_short.cl", "start_lists", tiles_.sorting(true), Grid::fixed(1),
-        "for segments longer than a tile", true);
+        "for segments longer than a tile");
     add_finish_short();
   }
 

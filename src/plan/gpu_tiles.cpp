@@ -114,10 +114,22 @@ GpuTiling GpuTiles::partition(bool wide) const {
   return wide && suits(widened) ? widened : with(buckets_);
 }
 
+// Its start in the tile, and its shift from there to the arrays.
+u64 GpuTiles::segment_bytes() const { return 2 + sort_.layout.index_bits / 8; }
+
+// Enough for segments of the mean size to fill a tile. Lists are mostly far below their limit.
+u64 GpuTiles::own_segments(u64 group_size) const {
+  const u64 mean_size = std::max<u64>(sort_.max_count / std::max<u64>(sort_.max_segments, 1), 1);
+  const u64 wanted = sort_.segment_kind == abi::SEGMENTS_LISTED ? 1 : 23 / mean_size;
+  const u64 fitting = target_.device.local_memory / 3 / (group_size * segment_bytes());
+  return std::bit_floor(std::clamp<u64>(std::min(tuned("own_segments", wanted), fitting), 1, 8));
+}
+
 // Mirrors TileMemory in kernels/gpu/tile.cl, and what finish and finish_short add to it.
 GpuTiling GpuTiles::sorting_with(u64 group, u64 most_items, bool segmented) const {
   const u64 index_bytes = sort_.layout.index_bits / 8;
-  const u64 room = free_local_memory(group) - 256 - (segmented ? group * (2 + index_bytes) : 0);
+  const u64 segments = segmented ? own_segments(group) : 0;
+  const u64 room = free_local_memory(group) - 256 - group * segments * segment_bytes();
   const u64 beside_words = 8 * staged_bytes_ + (segmented ? 16 : 1);  // bits per item
   const u64 fitting =
       std::min(8 * room / (beside_words + 8 * index_bytes),
@@ -125,7 +137,7 @@ GpuTiling GpuTiles::sorting_with(u64 group, u64 most_items, bool segmented) cons
   const u64 items = items_within(std::min<u64>(most_items, 31), fitting, group);
   // Odd, so that work-items' blocks of words start in different banks.
   const u64 odd = std::max((items - 1) | 1, (smallest_tile / group) | 1);
-  return {group, odd, 64, buckets_};
+  return {group, odd, 64, buckets_, segments};
 }
 
 // A payload waits in registers, and beside a wide key or a digit pass it would be spilled.
@@ -137,12 +149,7 @@ u64 GpuTiles::sorting_registers() const {
 }
 
 GpuTiling GpuTiles::sorting(bool segmented) const {
-  u64 most_items = tuned("sort_items", sort_.layout.payload_bits == 0 ? 23 : 19);
-  // A tile takes a segment for each work-item at most, so tiny ones would leave it mostly empty.
-  if (segmented && sort_.segment_kind != abi::SEGMENTS_LISTED) {
-    const u64 mean_size = sort_.max_count / sort_.max_segments;
-    if (mean_size < 12) most_items = std::min(most_items, mean_size < 6 ? fewest_items : 11);
-  }
+  const u64 most_items = tuned("sort_items", sort_.layout.payload_bits == 0 ? 23 : 19);
   for (u64 group = group_size("sort_group", 256);; group /= 2) {
     GpuTiling tiling = sorting_with(group, std::max(most_items, fewest_items), segmented);
     tiling.registers = sorting_registers();
@@ -162,7 +169,7 @@ GpuTiling GpuTiles::quick_sorting(u64 size) const {
   return sorting();
 }
 
-Program GpuTiles::program(const std::string& file, const GpuTiling& tiling, bool segmented) const {
+Program GpuTiles::program(const std::string& file, const GpuTiling& tiling) const {
   // A CPU runs this shape only to test it, and there optimising takes far longer than it saves.
   const bool quick_build = tuned("quick_build", !target_.device.is_gpu) != 0;
   Program program = sort_.program("gpu/" + file);
@@ -171,7 +178,7 @@ Program GpuTiles::program(const std::string& file, const GpuTiling& tiling, bool
                              {"TEAM_SIZE", team_size(tiling.group_size)},
                              {"BUCKETS", tiling.buckets},
                              {"BINS", bins(tiling)},
-                             {"SEGMENTED", segmented},
+                             {"OWN_SEGMENTS", tiling.segments},
                              {"PRIMITIVES", primitives(tiling.group_size)},
                              {"QUICK_BUILD", quick_build || tiling.items > 32}});
   if (quick_build) {

@@ -13,6 +13,7 @@ struct GpuTiling {
   std::uint64_t items = 1;      // per work-item
   std::uint64_t registers = 0;  // a cap per work-item, for NVIDIA's compiler
   std::uint64_t buckets = 0;    // the most that a digit has, with one that takes a tile's padding
+  std::uint64_t segments = 0;   // per work-item, where a tile holds several
 
   [[nodiscard]] std::uint64_t tile() const { return group_size * items; }
 };
@@ -31,8 +32,7 @@ class GpuTiles {
   // smaller than that only if all are.
   [[nodiscard]] GpuTiling quick_sorting(std::uint64_t size) const;
 
-  [[nodiscard]] Program program(const std::string& file, const GpuTiling& tiling,
-                                bool segmented = false) const;
+  [[nodiscard]] Program program(const std::string& file, const GpuTiling& tiling) const;
 
  private:
   [[nodiscard]] bool suits(const GpuTiling& tiling) const;
@@ -40,6 +40,8 @@ class GpuTiles {
   [[nodiscard]] GpuTiling scattering(const std::string& name, GpuTiling usual) const;
   [[nodiscard]] GpuTiling sorting_with(std::uint64_t group_size, std::uint64_t most_items,
                                        bool segmented) const;
+  [[nodiscard]] std::uint64_t own_segments(std::uint64_t group_size) const;
+  [[nodiscard]] std::uint64_t segment_bytes() const;
   [[nodiscard]] std::uint64_t sorting_registers() const;
   [[nodiscard]] std::uint64_t tuned(const std::string& name, std::uint64_t otherwise) const;
   [[nodiscard]] std::uint64_t group_size(const std::string& name, std::uint64_t otherwise) const;

@@ -68,6 +68,13 @@ TEST_SUITE("simulated radix") {
            .apart = 1},
           algorithm::radix);
   }
+
+  TEST_CASE("more tiny segments to a tile than it has work-items") {
+    std::vector<std::uint64_t> offsets = ragged_offsets(0, 560, 4);
+    offsets.insert(offsets.end(), {950, 952, 961});
+    watch({.request = {.key = uint64}, .count = 961, .offsets = offsets, .apart = 1},
+          algorithm::radix);
+  }
 }
 
 TEST_SUITE("simulated operations") {
