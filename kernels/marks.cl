@@ -11,8 +11,8 @@ typedef ulong Mark;
 #endif
 
 // Searches that go in step let a CPU use vectors and overlap its cache misses. A GPU has other
-// work-items for that.
-#define IN_STEP (GROUP_SIZE == 1 ? 64 : 1)
+// work-items for that. The general program would be slow to compile with more.
+#define IN_STEP (GROUP_SIZE > 1 ? 1 : BARE_SIZE ? 128 : 64)
 #define FOR_EACH_SEARCH(i) for (uint i = 0; i < IN_STEP; ++i)
 
 INLINE Mark mark_of(ulong word) { return word >> (64 - MARK_BITS); }

@@ -108,13 +108,13 @@ INLINE void rank_in_crown(Crown crown, const Mark* marks, uint* ranks) {
 
 // Turns ranks in the level above into ranks in this one.
 INLINE void descend(local const Marks* nodes, const Mark* marks, uint* ranks) {
-  ushort reached[IN_STEP];
+  ushort less[IN_STEP];
   // Volatile, or Clang moves these through vectors a lane at a time.
   const volatile uint* from = ranks;
-  volatile ushort* to = reached;
+  volatile ushort* to = less;
 #pragma unroll 8
-  FOR_EACH_SEARCH(i) to[i] = lane_bits(CONVERT(Flags, nodes[from[i]] >= marks[i]));
-  FOR_EACH_SEARCH(i) ranks[i] = ranks[i] * LANES + 31 - clz(reached[i] & -(uint)reached[i]);
+  FOR_EACH_SEARCH(i) to[i] = lane_bits(CONVERT(Flags, nodes[from[i]] < marks[i]));
+  FOR_EACH_SEARCH(i) ranks[i] = ranks[i] * LANES + 32 - clz((uint)less[i]);
 }
 
 INLINE void count_less(const Tree* tree, const Mark* marks, uint* counts) {
