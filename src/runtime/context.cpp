@@ -75,9 +75,9 @@ Context::Context(const clsort_context_options& options)
 
 Context::~Context() = default;
 
-// Eight threads fill a GPU's bus.
+// Twelve threads fill a GPU's bus in both directions.
 std::uint32_t Context::host_threads() const {
-  return target_.device.is_gpu ? std::min(host_cores_, 8U) : host_cores_;
+  return target_.device.is_gpu ? std::min(host_cores_, 12U) : host_cores_;
 }
 
 std::string Context::tuning_owner() const {

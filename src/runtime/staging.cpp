@@ -7,11 +7,13 @@
 #include <utility>
 #include <vector>
 
+#include "runtime/copy_past_cache.hpp"
+
 namespace clsort::runtime {
 namespace {
 
 constexpr std::uint64_t default_chunk_size = std::uint64_t{8} << 20;
-constexpr std::size_t slots = 3;  // pinned chunks in each direction
+constexpr std::size_t slots = 4;  // pinned chunks in each direction
 constexpr std::uint64_t slices_per_chunk = 32;
 // A chunk is emptied so many rounds after the first is filled, by when the kernels have ended.
 constexpr std::size_t download_lag = 2;
@@ -146,7 +148,7 @@ bool Staging::worth_staging(std::uint64_t up_bytes, std::uint64_t down_bytes) co
 
 std::uint64_t Staging::pin_for(std::uint64_t up_bytes, std::uint64_t down_bytes) {
   // The bus is idle while the first chunk is filled, so a short copy has small ones.
-  const std::uint64_t share = std::bit_floor(std::max(up_bytes, down_bytes) / 4);
+  const std::uint64_t share = std::bit_floor(std::max(up_bytes, down_bytes) / slots);
   const std::uint64_t chunk_size = std::min(share, largest_chunk_);
   const std::uint64_t size = (up_bytes > 0 && down_bytes > 0 ? 2 : 1) * slots * chunk_size;
   if (size > mapped_.size()) {
@@ -175,7 +177,10 @@ void Staging::copy(Copies uploads, Copies downloads) {
     const std::span to_fill = up.open(round);
     const std::span to_empty = down.open(round - download_lag);
     const auto copy_slice = [&](std::size_t i) {
-      const Slice& slice = i < to_fill.size() ? to_fill[i] : to_empty[i - to_fill.size()];
+      if (i < to_fill.size()) {
+        return copy_past_cache(to_fill[i].to, to_fill[i].from, to_fill[i].bytes);
+      }
+      const Slice& slice = to_empty[i - to_fill.size()];
       std::memcpy(slice.to, slice.from, slice.bytes);
     };
     const bool more_follows = round + 1 < rounds || down_bytes == 0;

@@ -1,7 +1,6 @@
 // Copies between ordinary host memory and a device. A driver does that through a pinned buffer of
 // its own, on one thread, at a fraction of the bus's speed. Here several threads fill or empty a
-// pinned chunk together while others are in flight. Only the caller's thread calls the driver,
-// since NVIDIA's slows down when several do.
+// pinned chunk together while others are in flight. Only the caller's thread calls the driver.
 #pragma once
 
 #include <cstddef>
