@@ -119,8 +119,9 @@ u64 GpuTiles::segment_bytes() const { return 2 + sort_.layout.index_bits / 8; }
 
 // Enough for segments of the mean size to fill a tile. Lists are mostly far below their limit.
 u64 GpuTiles::own_segments(u64 group_size) const {
-  const u64 mean_size = std::max<u64>(sort_.max_count / std::max<u64>(sort_.max_segments, 1), 1);
-  const u64 wanted = sort_.segment_kind == abi::SEGMENTS_LISTED ? 1 : 23 / mean_size;
+  const u64 mean_size = sort_.max_count / std::max<u64>(sort_.max_segments, 1);
+  const bool are_tiny = sort_.segment_kind != abi::SEGMENTS_LISTED && mean_size < 20;
+  const u64 wanted = !are_tiny ? 1 : mean_size < 3 ? 8 : 4;
   const u64 fitting = target_.device.local_memory / 3 / (group_size * segment_bytes());
   return std::bit_floor(std::clamp<u64>(std::min(tuned("own_segments", wanted), fitting), 1, 8));
 }
