@@ -1,5 +1,6 @@
 // Searches compare marks. A mark is the start of a key, as a number: its first column's share of
-// the first word. Parameters: MARK_BITS (64, or 32 where no key is longer), and those of fields.cl.
+// the first word. Parameters: MARK_BITS (64, or 32 where no key is longer), IN_STEP (the searches
+// that a work-item makes together), and those of fields.cl.
 #include "fields.cl"
 
 #if MARK_BITS == 32
@@ -10,9 +11,6 @@ typedef ulong Mark;
 #error "MARK_BITS must be 32 or 64"
 #endif
 
-// Searches that go in step let a CPU use vectors and overlap its cache misses. A GPU has other
-// work-items for that. The general program would be slow to compile with more.
-#define IN_STEP (GROUP_SIZE > 1 ? 1 : BARE_SIZE ? 128 : 64)
 #define FOR_EACH_SEARCH(i) for (uint i = 0; i < IN_STEP; ++i)
 
 INLINE Mark mark_of(ulong word) { return word >> (64 - MARK_BITS); }

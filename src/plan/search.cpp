@@ -37,8 +37,12 @@ void add_tree(Step& step, const Builder& builder, const abi::Fields& key) {
   const std::uint64_t leaf_bytes = std::min(device.local_memory / 3 * 2, 256 * kib);
   const std::uint64_t room = std::bit_floor(leaf_bytes / mark_size(key));
   step.program.parameters["MARK_BITS"] = 8 * mark_size(key);
-  step.program.parameters.insert(
-      {{"TREE_ROOM", room}, {"LANES", device.vector_bytes >= 64 ? 16 : 8}, {"INTEL_CORE", 0}});
+  const std::uint64_t lanes = device.vector_bytes >= 64 ? 16 : 8;
+  step.program.parameters.insert({{"TREE_ROOM", room}, {"LANES", lanes}, {"INTEL_CORE", 0}});
+  // Searches that go in step let a CPU use vectors and overlap its cache misses. With more, the
+  // general program is slow to compile, and so is any on a GPU.
+  const bool is_bare = step.program.parameters.contains("BARE_SIZE");
+  step.program.parameters["IN_STEP"] = device.is_gpu ? lanes : is_bare ? 128 : 64;
   // Where the tree alone answers, a core gets through many queries in the time of waking another.
   const bool tree_answers = key.count == 1 && key.length <= 8 && builder.request().max_count < room;
   step.grid.per_group = tree_answers ? 128 * kib / mark_size(key) : kib;
@@ -70,7 +74,7 @@ void plan_search(Builder& builder, std::span<const Field> fields) {
   constants.after_ties = builder.request().operation == CLSORT_SEARCH_RIGHT;
   Step& step = builder.add("search.cl", "search", "a binary search for each query");
   step.grid = {.over = Grid::Over::queries, .per_group = 256, .most = builder.resident_groups()};
-  step.program.parameters["MARK_BITS"] = 64;
+  step.program.parameters.insert({{"MARK_BITS", 64}, {"IN_STEP", 1}});
   if (builder.target().shape == Shape::cpu) {
     fix_layout(step.program, constants.fields);
     add_tree(step, builder, constants.fields);
