@@ -270,7 +270,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
         for count in arguments.size:
-            runs, rounds = (101, 5) if count < 100_000 else (5, 1)
+            runs, rounds = (101, 5) if count < 100_000 else (5, 3)
             table = Table(arguments.only, count, arguments.build, arguments.runs or runs)
             for _ in range(arguments.rounds or rounds):
                 table.measure()
