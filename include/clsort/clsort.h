@@ -122,6 +122,9 @@ CLSORT_API void clsort_context_destroy(clsort_context* context);
 CLSORT_API clsort_status clsort_context_release_memory(clsort_context* context);
 CLSORT_API clsort_status clsort_context_device(const clsort_context* context,
                                                clsort_device_info* info);
+/* The tuning in effect, saved and given, as clsort_context_options.tuning takes it. The text is
+ * valid until this thread's next call. */
+CLSORT_API clsort_status clsort_context_tuning(const clsort_context* context, const char** tuning);
 /* The context's queue, not retained. */
 CLSORT_API struct _cl_command_queue* clsort_context_queue(const clsort_context* context);
 

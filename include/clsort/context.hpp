@@ -106,6 +106,12 @@ class context {
     detail::check(clsort_context_device(get(), &info));
     return info;
   }
+  // The tuning in effect, saved and given, as context_options::tuning takes it.
+  [[nodiscard]] std::string tuning() const {
+    const char* text = nullptr;
+    detail::check(clsort_context_tuning(get(), &text));
+    return text;
+  }
   // Frees the memory that calls on host arrays keep for the next one.
   void release_memory() const { detail::check(clsort_context_release_memory(get())); }
   [[nodiscard]] _cl_command_queue* queue() const noexcept { return clsort_context_queue(get()); }

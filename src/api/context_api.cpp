@@ -10,6 +10,7 @@
 #include "runtime/context.hpp"
 #include "runtime/devices.hpp"
 #include "runtime/fork.hpp"
+#include "runtime/tuning.hpp"
 
 using namespace clsort;
 using namespace clsort::api;
@@ -54,6 +55,12 @@ clsort_status clsort_context_release_memory(clsort_context* context) {
 clsort_status clsort_context_device(const clsort_context* context, clsort_device_info* info) {
   return guarded(
       [&] { write_descriptor(runtime::info_of(context_of(context).device()), info, "info"); });
+}
+
+clsort_status clsort_context_tuning(const clsort_context* context, const char** tuning) {
+  return guarded([&] {
+    required(tuning, "tuning") = lend(runtime::text_of(context_of(context).target().tuning));
+  });
 }
 
 cl_command_queue clsort_context_queue(const clsort_context* context) {

@@ -72,6 +72,15 @@ planning::Tuning parse_tuning(const Setting& text) {
   return tuning;
 }
 
+std::string text_of(const planning::Tuning& tuning, char separator) {
+  std::string text;
+  for (const auto& [name, value] : tuning.values) {
+    if (!text.empty()) text += separator;
+    text += fmt::format("{}={}", name, value);
+  }
+  return text;
+}
+
 planning::Tuning load_tuning(const CacheFolder& folder, const std::string& owner, const Log& log) {
   const std::optional<std::string> text = folder.read(file_name(owner));
   if (!text) return {};
@@ -89,7 +98,7 @@ planning::Tuning load_tuning(const CacheFolder& folder, const std::string& owner
 std::string save_tuning(const CacheFolder& folder, const std::string& owner,
                         const planning::Tuning& tuning) {
   std::string text = heading(owner);
-  for (const auto& [name, value] : tuning.values) text += fmt::format("{}={}\n", name, value);
+  if (!tuning.values.empty()) text += text_of(tuning, '\n') + '\n';
   folder.write(file_name(owner), text + last_line(text));
   return folder.path() / file_name(owner);
 }

@@ -12,6 +12,7 @@ namespace clsort::runtime {
 
 // "name=value,...". A later value replaces an earlier one.
 planning::Tuning parse_tuning(const Setting& text);
+std::string text_of(const planning::Tuning& tuning, char separator = ',');
 
 // `owner` is one line that names the device, its driver and the shape. A file that is not exactly
 // what was saved for this owner is logged and gives no values.

@@ -33,6 +33,14 @@ def cl_sort(arguments: str, **how: Any) -> bytes:
     return done.stdout
 
 
+def preloading(variable: str) -> dict[str, str]:
+    """An environment that preloads the library which the variable names."""
+    if variable not in os.environ:
+        pytest.skip(f"{variable} is not set")
+    sanitizer = os.environ.get("ASAN_OPTIONS", "") + ":verify_asan_link_order=0"
+    return os.environ | {"LD_PRELOAD": os.environ[variable], "ASAN_OPTIONS": sanitizer}
+
+
 def files() -> dict[str, bytes]:
     return {str(path): path.read_bytes() for path in Path().rglob("*") if path.is_file()}
 

@@ -4,7 +4,8 @@ import os
 import re
 from pathlib import Path
 
-from support import cl_sort
+import pytest
+from support import cl_sort, preloading, refused, run
 
 MANUALS = [
     Path(__file__).parents[2] / name for name in ["docs/cl-sort.md", "tools/cl-sort/cl-sort.1"]
@@ -19,10 +20,25 @@ def test_listed_devices_can_be_chosen() -> None:
 
 
 def test_self_test_reports_the_device_and_each_result() -> None:
-    report = cl_sort("--self-test").decode()
+    report = cl_sort("--self-test", env=os.environ | {"CLSORT_TUNING": "huge_pages = 0"}).decode()
     assert "driver" in report
-    assert report.count(" ok\n") == 12
+    assert "\ntuning: huge_pages=0\n" in report
+    assert report.count(" ok\n") == 14
     assert report.endswith("All passed.\n")
+
+
+@pytest.mark.parametrize(
+    ("how", "fault"),
+    [({}, "wrong result for"), ({"DRIVER_CRASHES": "1"}, "the process died: Killed")],
+)
+def test_self_test_fails_each_check_of_a_bad_driver(how: dict[str, str], fault: str) -> None:
+    done = run("--self-test", env=preloading("CL_SORT_BAD_DRIVER") | how)
+    assert done.returncode == 1
+    assert done.stdout.decode().count(f"FAILED: {fault}") == 14
+
+
+def test_self_test_of_an_unknown_device_is_an_error() -> None:
+    assert "nonesuch" in refused("--self-test --device nonesuch")
 
 
 def test_clear_cache_removes_programs_and_nothing_else() -> None:

@@ -14,18 +14,13 @@ from typing import IO, Any
 
 import numpy as np
 import pytest
-from support import cl_sort, command, files, refused, run
+from support import cl_sort, command, files, preloading, refused, run
 
 KEYS = np.random.default_rng(1).permutation(300_000).astype("<u4")  # more than a pipe holds
 SORTED = np.sort(KEYS).tobytes()
 BEFORE = {"keys": KEYS.tobytes(), "values": (~KEYS).tobytes()}
 AFTER = {"keys": SORTED, "values": (~np.sort(KEYS)).tobytes()}
 BOTH_IN_PLACE = "keys -t u32 -o keys --with values values"
-
-FAULTS = os.environ.get("CL_SORT_FAULTS", "")
-needs_faults = pytest.mark.skipif(
-    not FAULTS, reason="CL_SORT_FAULTS does not name faults.c's library"
-)
 
 
 @pytest.fixture(autouse=True)
@@ -42,8 +37,7 @@ def restore() -> None:
 
 def with_faults(**settings: int) -> dict[str, str]:
     named = {f"FAULT_{name.upper()}": str(int(value)) for name, value in settings.items()}
-    sanitizer = os.environ.get("ASAN_OPTIONS", "") + ":verify_asan_link_order=0"
-    return os.environ | named | {"LD_PRELOAD": FAULTS, "ASAN_OPTIONS": sanitizer}
+    return preloading("CL_SORT_FAULTS") | named
 
 
 def calls_of(arguments: str, plain: bool = False) -> list[str]:
@@ -63,7 +57,6 @@ def recover() -> None:
         path.unlink()
 
 
-@needs_faults
 @pytest.mark.parametrize("plain", [False, True], ids=["links", "no-links"])
 @pytest.mark.parametrize("fault", [0, signal.SIGTERM, signal.SIGKILL], ids=["full", "term", "kill"])
 def test_a_fault_at_any_call_leaves_all_old_or_all_new(fault: int, plain: bool) -> None:
@@ -83,7 +76,6 @@ def test_a_fault_at_any_call_leaves_all_old_or_all_new(fault: int, plain: bool) 
             assert done.returncode == 2 or call in ("link", "fsync")  # of a folder
 
 
-@needs_faults
 def test_a_full_disk_under_temporary_files_is_named() -> None:
     arguments = "keys -t u32 -o keys -S 2M -T ."
     calls = calls_of(arguments)
@@ -94,7 +86,6 @@ def test_a_full_disk_under_temporary_files_is_named() -> None:
         assert "No space left" in message
 
 
-@needs_faults
 def test_every_output_is_flushed_before_any_is_in_place() -> None:
     calls = calls_of(BOTH_IN_PLACE)
     named = calls.index("linkat")
@@ -103,7 +94,6 @@ def test_every_output_is_flushed_before_any_is_in_place() -> None:
     assert calls[-1] == "fsync"
 
 
-@needs_faults
 def test_a_new_file_never_has_another_name() -> None:
     calls = cl_sort("keys -t u32 -o new", env=with_faults(log=True)).decode().split()
     assert calls[-3:] == ["fsync", "linkat", "fsync"]

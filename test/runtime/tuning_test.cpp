@@ -68,6 +68,14 @@ TEST_CASE_FIXTURE(SampleDevice, "given tuning wins over saved tuning") {
   CHECK_FALSE(has_sample_limit(context(options)));
 }
 
+TEST_CASE_FIXTURE(SampleDevice, "the tuning in effect can be given to a context with no cache") {
+  options.tuning = "cpu.digit_bits = 8, huge_pages = 0";
+  options.tuning = context(options).tuning();
+  CHECK(options.tuning == "cpu.bitonic_limit=777,cpu.digit_bits=8,huge_pages=0");
+  options.cache_dir = "";
+  CHECK(has_sample_limit(context(options)));
+}
+
 TEST_CASE_FIXTURE(SampleDevice, "saved tuning serves no other device or driver") {
   SUBCASE("device") { spy.device_name = "Another Device"; }
   SUBCASE("driver") { spy.driver_version = "1.1"; }

@@ -47,10 +47,10 @@ struct Options {
   clsort::algorithm algorithm = clsort::algorithm::automatic;
   bool verbose = false;
 
-  [[nodiscard]] context open_device() const {
-    return context(
-        {.device = device, .log_level = verbose ? CLSORT_LOG_DEBUG : CLSORT_LOG_DEFAULT});
+  [[nodiscard]] context_options for_device() const {
+    return {.device = device, .log_level = verbose ? CLSORT_LOG_DEBUG : CLSORT_LOG_DEFAULT};
   }
+  [[nodiscard]] context open_device() const { return context(for_device()); }
 };
 
 // Empty if it has answered --help or --version. Fails on options that do not go together.
