@@ -3,6 +3,7 @@
 // Where a sample is spread evenly, the digit is plain: a key's place in the sample's range, scaled.
 // Elsewhere the sample's quantiles cut the keys into PIECES pieces. The top of the digit is then
 // the key's piece, and the rest its place in that piece. A frequent key gets a piece to itself.
+#include "cpu/key_tree.cl"
 #include "cpu/worker.cl"
 
 typedef struct Digit Digit;
@@ -25,24 +26,12 @@ INLINE Words plain_digits(const Digit* digit, Keys keys) {
   return scaled(inside - (Key)digit->low, digit->slopes[0], digit->bits);
 }
 
-// Of the tree's level of `width` nodes.
-INLINE Flags reach_nodes(const Digit* digit, uint width, Words nodes, Keys keys) {
-  const Flags low = CONVERT(Words, keys) >= look_up(digit->low_halves + width, width, nodes);
-#if KEY_BITS == 32
-  return low;
-#else
-  const Words high = CONVERT(Words, keys >> 32);
-  const Words bound = look_up(digit->high_halves + width, width, nodes);
-  return (high > bound) | ((high == bound) & low);
-#endif
-}
-
 INLINE Keys first_keys(const Digit* digit, Words pieces) {
-  const Words low = look_up(digit->low_halves + PIECES, PIECES, pieces);
+  const Words low = look_up(digit->tree.low_halves + PIECES, PIECES, pieces);
 #if KEY_BITS == 32
   return low;
 #else
-  const Words high = look_up(digit->high_halves + PIECES, PIECES, pieces);
+  const Words high = look_up(digit->tree.high_halves + PIECES, PIECES, pieces);
   Keys keys;
   keys.lo = JOIN(as_ulong, HALF_LANES)(ZIP_LOW(Words, low, high));
   keys.hi = JOIN(as_ulong, HALF_LANES)(ZIP_HIGH(Words, low, high));
@@ -55,13 +44,12 @@ INLINE Keys first_keys(const Digit* digit, Words pieces) {
 #define FOR_BUNCH(j) _Pragma("unroll") for (uint j = 0; j < BUNCH; ++j)
 
 INLINE void piecewise_digits(const Digit* digit, const Keys* keys, Words* digits) {
+  const Descent how = {PIECE_BITS, KEY_BITS, .ties_go_right = true};
   Words pieces[BUNCH] = {0};
 #pragma unroll
   for (uint level = 0; level < PIECE_BITS; ++level) {
-    const uint below = PIECE_BITS - level;
     FOR_BUNCH(j) {
-      const Flags goes_right = reach_nodes(digit, 1 << level, pieces[j] >> below, keys[j]);
-      pieces[j] = goes_right ? pieces[j] + (1 << below) / 2 : pieces[j];
+      pieces[j] = step_down(&digit->tree, how, level, pieces[j], CONVERT(WideKeys, keys[j]));
     }
   }
   const uint bits = digit->bits - PIECE_BITS;
@@ -122,11 +110,6 @@ INLINE void draw_plain(Digit* digit, local const Key* sorted, uint count, uint b
   digit->slopes[0] = ((ulong)(slope >> DROP_BITS) * buckets >> digit->bits) << DROP_BITS | drop;
 }
 
-INLINE void set_node(Digit* digit, uint node, Key key) {
-  digit->low_halves[node] = key;
-  digit->high_halves[node] = (ulong)key >> 32;
-}
-
 // The outer pieces hold the keys below and above the sample. Where quantiles tie, each piece starts
 // one key after the last, which leaves the frequent key alone.
 INLINE void draw_pieces(Digit* digit, local const Key* sorted, uint count) {
@@ -136,9 +119,8 @@ INLINE void draw_pieces(Digit* digit, local const Key* sorted, uint count) {
                                             : add_sat(sorted[count - 1], (Key)1);
     const Key next = max(quantile, add_sat(first, (Key)1));
     const Key last = piece == PIECES - 1 || first == KEY_MAX ? KEY_MAX : next - 1;
-    set_node(digit, PIECES + piece, first);
-    // It also parts the two subtrees that meet before this leaf.
-    if (piece) set_node(digit, (PIECES + piece) >> (first_bit(piece) + 1), first);
+    set_node(&digit->tree, PIECES + piece, first);
+    if (piece) set_node(&digit->tree, node_before(piece, PIECE_BITS), first);
     digit->slopes[piece] = slope_for(last - first);
     first = next;
   }

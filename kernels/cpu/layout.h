@@ -17,13 +17,17 @@ enum {
   MOST_RANKED = 64      // items in a segment that is sorted by rank
 };
 
+// Its root is node 1; see key_tree.cl.
+struct KeyTree {
+  u32 low_halves[2 * PIECES], high_halves[2 * PIECES];
+};
+
 // A monotone map from keys to buckets; see digit.cl.
 struct Digit {
   u32 bits;
   u32 is_plain;
   u64 low, high;  // of a plain digit's one piece
-  // A search tree of keys, with its root at 1. Its leaves are the pieces' first keys.
-  u32 low_halves[2 * PIECES], high_halves[2 * PIECES];
+  struct KeyTree tree;  // its leaves are the pieces' first keys
   u32 slopes[PIECES];
 };
 

@@ -5,7 +5,7 @@
 // descent stays inside the tree even if the items are not sorted. The few marks above all nodes are
 // the crown, which is searched in registers, a query to a lane. Parameters: TREE_ROOM, the most
 // leaves, up to 65,536; and those of vectors.cl and marks.cl.
-#include "cpu/vectors.cl"
+#include "cpu/key_tree.cl"
 #include "marks.cl"
 
 #define Marks VECTOR_OF(MARK_BITS)
@@ -15,15 +15,10 @@
 // The crown's widest level is the longest table that look_up takes.
 enum { MOST_LEVELS = 4, CROWN_BITS = PIECE_BITS + 1, CROWN_SIZE = 1 << CROWN_BITS };
 
-// A binary tree, with its root at 1.
-typedef struct {
-  uint low_halves[CROWN_SIZE], high_halves[CROWN_SIZE];
-} Crown;
-
 typedef struct {
   Marks nodes[TREE_ROOM / (LANES - 1) + MOST_LEVELS + 1];
   uint first_nodes[MOST_LEVELS];  // of each level, from the leaves up
-  Crown crown;
+  KeyTree crown;
 } TreeRoom;
 
 typedef struct {
@@ -38,13 +33,12 @@ INLINE void read_leaves(const Tree* tree, const Column* column, size_t spacing) 
   for (size_t i = 0; i < tree->leaves; ++i) leaves[i] = mark_at(column, (i + 1) * spacing - 1);
 }
 
-INLINE void add_crown(local Crown* crown, local const Mark* marks, uint size) {
+INLINE KeyTree crown_of(local const Mark* marks, uint size) {
+  KeyTree crown = {0};
   PLAIN_LOOP for (uint i = 1; i < CROWN_SIZE; ++i) {
-    const uint node = (CROWN_SIZE + i) >> (first_bit(i) + 1);
-    const ulong mark = i <= size ? marks[i - 1] : MARK_MAX;
-    crown->low_halves[node] = mark;
-    crown->high_halves[node] = mark >> 32;
+    set_node(&crown, node_before(i, CROWN_BITS), i <= size ? marks[i - 1] : MARK_MAX);
   }
+  return crown;
 }
 
 INLINE void add_levels(Tree* tree) {
@@ -59,7 +53,7 @@ INLINE void add_levels(Tree* tree) {
     first_node += nodes;
     level = above;
   }
-  add_crown(&tree->room->crown, level, size);
+  tree->room->crown = crown_of(level, size);
 }
 
 // Twice the leaves save each query one step, so they are worth about as many reads as the queries.
@@ -79,29 +73,16 @@ INLINE Tree grow_tree(local TreeRoom* room, const Keys* items, Index count, ulon
   return tree;
 }
 
-// Of the crown's level of `width` nodes.
-INLINE Flags pass_nodes(const Crown* crown, uint width, Words nodes, Marks marks) {
-  const Flags low = CONVERT(Words, marks) > look_up(crown->low_halves + width, width, nodes);
-#if MARK_BITS == 32
-  return low;
-#else
-  const Words high = CONVERT(Words, marks >> 32);
-  const Words bound = look_up(crown->high_halves + width, width, nodes);
-  return (high > bound) | ((high == bound) & low);
-#endif
-}
-
 // A mark's rank in a part of the tree is how many there are less.
-INLINE void rank_in_crown(Crown crown, const Mark* marks, uint* ranks) {
+INLINE void rank_in_crown(KeyTree crown, const Mark* marks, uint* ranks) {
+  const Descent how = {CROWN_BITS, MARK_BITS, .ties_go_right = false};
   FOR_EACH_SEARCH(i) ranks[i] = 0;
 #pragma unroll
   for (uint level = 0; level < CROWN_BITS; ++level) {
-    const uint below = CROWN_BITS - level;
     FOR_EACH_VECTOR_OF_SEARCHES(i) {
-      const Words some = LOAD(private, Words, ranks + i);
-      const Flags passes =
-          pass_nodes(&crown, 1 << level, some >> below, LOAD(private, Marks, marks + i));
-      STORE(private, Words, ranks + i, passes ? some + (1 << below) / 2 : some);
+      const WideKeys some = CONVERT(WideKeys, LOAD(private, Marks, marks + i));
+      STORE(private, Words, ranks + i,
+            step_down(&crown, how, level, LOAD(private, Words, ranks + i), some));
     }
   }
 }
