@@ -21,7 +21,7 @@ runtime::Copies Trip::uploads() const { return {workspace_.queue()(), placement_
 
 void Trip::launch() {
   runtime::Submission submission{.queue = workspace_.queue()()};
-  if (context_.quirks().pool_sleeps && context_.host_cores() > 1) {
+  if (context_.tends_pool()) {
     const planning::Tuning& tuning = context_.target().tuning;
     if (!launcher_.needs_one_core(placement_.device_data().query_count)) {
       // On many cores one more is not worth the pause.

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "runtime/environment.hpp"
+#include "runtime/pool.hpp"
 #include "runtime/tuning.hpp"
 #include "runtime/workspace.hpp"
 
@@ -70,6 +71,7 @@ Context::Context(const clsort_context_options& options)
       facts.is_gpu ? std::max(std::thread::hardware_concurrency(), 1U) : facts.compute_units;
   if (options.max_cores != 0) host_cores_ = std::min(host_cores_, options.max_cores);
   if (!facts.is_gpu) facts.compute_units = host_cores_;
+  tends_pool_ = quirks_.pool_sleeps && host_cores_ > 1 && !is_bound_to_one_core();
   log_(CLSORT_LOG_INFO, "{}, {} compute units", tuning_owner(), facts.compute_units);
 }
 

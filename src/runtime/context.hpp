@@ -44,6 +44,8 @@ class Context {
   // The part of the target's tuning that came from the caller rather than from the cache folder.
   [[nodiscard]] const planning::Tuning& given_tuning() const { return given_tuning_; }
   [[nodiscard]] std::uint32_t host_cores() const { return host_cores_; }
+  // Whether what pool.hpp offers is of use.
+  [[nodiscard]] bool tends_pool() const { return tends_pool_; }
   // How many threads may copy or compile on the host at once.
   [[nodiscard]] std::uint32_t host_threads() const;
 
@@ -70,6 +72,7 @@ class Context {
   std::uint64_t memory_limit_;
   std::uint64_t largest_allocation_;
   std::uint32_t host_cores_ = 1;
+  bool tends_pool_ = false;
   std::mutex mutex_;
   std::vector<std::unique_ptr<Workspace>> idle_workspaces_;
 };

@@ -1,11 +1,19 @@
 #include "runtime/pool.hpp"
 
+#include <sched.h>
+
 #include <thread>
 
 namespace clsort::runtime {
 
 using Clock = std::chrono::steady_clock;
 using namespace std::chrono_literals;
+
+bool is_bound_to_one_core() {
+  cpu_set_t allowed{};
+  sched_getaffinity(0, sizeof allowed, &allowed);
+  return CPU_COUNT(&allowed) == 1;
+}
 
 void Pause::enqueue(const cl::CommandQueue& queue) {
   if (Clock::now() < unwelcome_until_.load()) return;

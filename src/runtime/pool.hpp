@@ -9,6 +9,10 @@
 
 namespace clsort::runtime {
 
+// Whether this thread may run on one core only. The driver's threads then share it, so a pause or a
+// watch only holds them up.
+bool is_bound_to_one_core();
+
 // To enqueue before launches that need every core. The pool wakes while the caller still holds a
 // core, so two of its threads share another, and Linux may leave them so for milliseconds. A pause
 // lets the second run, find no work and sleep, to be woken again once the caller's core is free.

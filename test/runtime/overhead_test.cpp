@@ -1,10 +1,12 @@
 // What a call does beside sorting, counted rather than timed; and that nothing piles up.
 #include <malloc.h>
+#include <sched.h>
 #include <sys/resource.h>
 
 #include <algorithm>
 #include <array>
 #include <string_view>
+#include <thread>
 #include <utility>
 
 #include "fixtures.hpp"
@@ -147,6 +149,14 @@ TEST_CASE("PoCL's threads are spread for a long host sort, and a short one is wa
   CHECK(extra_calls("", 1000) == std::pair(0, wanted));
   CHECK(extra_calls("spread_threads=0", 200'000) == std::pair(0, 0));
   CHECK(extra_calls("watch_short_sorts=0", 1000) == std::pair(0, 0));
+
+  const std::jthread bound_to_one_core([&] {
+    cpu_set_t one{};
+    CPU_SET(static_cast<unsigned>(sched_getcpu()), &one);
+    CHECK(sched_setaffinity(0, sizeof one, &one) == 0);
+    CHECK(extra_calls("spread_threads=1", 200'000) == std::pair(0, 0));
+    CHECK(extra_calls("", 1000) == std::pair(0, 0));
+  });
 }
 
 TEST_CASE("on a CPU a repeated host sort copies nothing and takes no page faults") {
