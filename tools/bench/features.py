@@ -26,6 +26,7 @@ import clsort
 Array = NDArray[Any]
 INTERFACES = ("c++", "c", "fortran", "python", "cl-sort", "mpi")
 CACHE_LINE = 64
+MPI_GATHER_LIMIT = 512 << 10
 
 
 @dataclass
@@ -59,7 +60,7 @@ FEATURES = {
     "32-byte keys, 24 in common": Feature("S32", 12, gathered(32), common_prefix=24),
     "segments of 4": Feature("i4", 4, 0, ("fortran", "mpi"), segment_size=4),
     "segments of 0 to 8": Feature("i4", 4, 2, ("cl-sort", "mpi"), ragged=True),
-    "search of int32": Feature("i4", 0, 6, INTERFACES[2:], search=True),
+    "search of int32": Feature("i4", 0, 8, INTERFACES[2:], search=True),
 }
 
 
@@ -188,13 +189,14 @@ class Yardstick:
 
     launch: float  # a sort of two items
     process: float  # the same by cl-sort
+    mpi_call: float  # and across two ranks
     plain_sort: float  # of int32, beside its launches
     copy: float  # of a byte, by one core
 
     def library(self, feature: Feature, count: int, launches: int) -> float:
         copied = feature.copied_bytes
-        if feature.search:  # each step reads a line, half a copy, but the first 12 stay in cache
-            copied += max(np.log2(count) - 12, 0) * CACHE_LINE / 2
+        if feature.search:  # registers hold six steps, and a line four more; a read is half a copy
+            copied += max(np.log2(count) - 6, 0) / 4 * CACHE_LINE / 2
         sorting = self.plain_sort * feature.sorted_bytes / 4
         return launches * self.launch + sorting + copied * count * self.copy
 
@@ -202,8 +204,10 @@ class Yardstick:
         library = self.library(feature, count, launches)
         if interface == "cl-sort":
             return library + self.process
-        if interface == "mpi":  # two sorts, with an exchange between them
-            return 2 * library + count * np.dtype(feature.dtype).itemsize * self.copy
+        if interface == "mpi":  # few items are gathered; more are sorted before they move as well
+            size = count * np.dtype(feature.dtype).itemsize
+            sorts = 1 if size <= MPI_GATHER_LIMIT else 2
+            return sorts * library + size * self.copy + self.mpi_call - self.launch
         return library
 
 
@@ -222,6 +226,7 @@ class Table:
         two = Work(FEATURES["int32"], 2, self.build, 101)
         self._note(two.compiled("c")[0], "launch")
         self._note(two.command(), "process")
+        self._note(two.compiled("mpi")[0], "mpi call")
         plain = Work(FEATURES["int32"], self.count, self.build, self.runs)
         seconds, self.launches["int32"] = plain.compiled("c")
         self._note(seconds, "plain sort")
@@ -250,7 +255,9 @@ class Table:
     def print(self) -> None:
         launch = self.best["launch",]
         plain_sort = max(self.best["plain sort",] - self.launches["int32"] * launch, 0)
-        yardstick = Yardstick(launch, self.best["process",], plain_sort, self.best["copy",])
+        yardstick = Yardstick(
+            launch, self.best["process",], self.best["mpi call",], plain_sort, self.best["copy",]
+        )
         print(f"\n{self.count:,} items: ms, and that over what is explained; {yardstick}\n")
         print("| feature | launches |", " | ".join(INTERFACES), "|")
         print("| --- " * (len(INTERFACES) + 2) + "|")
@@ -270,7 +277,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
         for count in arguments.size:
-            runs, rounds = (101, 5) if count < 100_000 else (5, 3)
+            runs, rounds = (1001, 5) if count < 100_000 else (5, 3)
             table = Table(arguments.only, count, arguments.build, arguments.runs or runs)
             for _ in range(arguments.rounds or rounds):
                 table.measure()
