@@ -8,7 +8,8 @@
 #include <vector>
 
 #include "mpi/descriptor.hpp"
-#include "mpi/phases.hpp"
+#include "mpi/local_sort.hpp"
+#include "stopwatch.hpp"
 
 namespace clsort::mpi {
 

@@ -6,8 +6,9 @@
 #include <utility>
 
 #include "mpi/exchange.hpp"
-#include "mpi/phases.hpp"
+#include "mpi/local_sort.hpp"
 #include "mpi/splitters.hpp"
+#include "stopwatch.hpp"
 
 namespace clsort::mpi {
 namespace {

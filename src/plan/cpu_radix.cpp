@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "cpu/layout.h"
+#include "plan/cpu_shape.hpp"
 #include "plan/primitive.hpp"
 
 namespace clsort::planning {
@@ -17,7 +18,6 @@ namespace cpu = abi::cpu;
 using abi::u32;
 using abi::u64;
 
-constexpr u64 kib = 1024;
 constexpr u64 block = u64{cpu::MOST_LANES} * cpu::MOST_LANES;
 
 // The lengths of the arrays in a worker's local memory: Workspace in kernels/cpu/worker.cl. They
@@ -30,7 +30,7 @@ bool word_is_key(const Layout& layout) { return !layout.stable && layout.item_bi
 
 Rooms rooms_for(const Layout& layout, const DeviceFacts& device) {
   const u64 local_bytes = std::clamp(device.local_memory, 16 * kib, 2048 * kib);
-  const u64 lanes = device.vector_bytes >= 64 && local_bytes >= 32 * kib ? 16 : 8;
+  const u64 lanes = cpu_lanes(device);
   const u64 entry = layout.payload_bits == 0
                         ? layout.item_bits / 8
                         : std::max({layout.item_bits, layout.payload_bits}) / 4;
@@ -130,7 +130,8 @@ class CpuRadixPlanner {
   void share_work() {
     const u64 per_worker = cpu_items_per_worker(target_);
     // One network on one core is quicker than a pass on several.
-    const bool alone = sort_.max_count < 2 * per_worker || sort_.max_count <= constants_.capacity;
+    const bool alone =
+        is_for_one_core(sort_.max_count, target_) || sort_.max_count <= constants_.capacity;
     // Once the work is worth the launches that share it, far less is worth a further core.
     const u64 useful = alone ? 1 : 4 * sort_.max_count / per_worker;
     workers_ = std::min<u64>(useful, tuned("cpu.workers", target_.device.compute_units, 1, 1024));
@@ -236,10 +237,6 @@ class CpuRadixPlanner {
 };
 
 }  // namespace
-
-std::uint64_t cpu_items_per_worker(const Target& target) {
-  return std::clamp<u64>(target.tuning.get("cpu.items_per_worker", 32 * kib), 1, UINT32_MAX);
-}
 
 Plan plan_cpu_radix(const Primitive& sort, const Target& target) {
   return CpuRadixPlanner(sort, target).plan();

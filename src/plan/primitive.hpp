@@ -66,9 +66,6 @@ Plan plan_bitonic(const Primitive& sort, const Target& target);
 Plan plan_gpu_radix(const Primitive& sort, const Target& target);
 Plan plan_cpu_radix(const Primitive& sort, const Target& target);
 
-// The fewest that are worth a core of their own.
-std::uint64_t cpu_items_per_worker(const Target& target);
-
 // For many bare keys of few bits.
 bool suits_tally(const Primitive& sort, const Target& target);
 Plan plan_tally(const Primitive& sort, const Target& target, std::uint64_t group_size);

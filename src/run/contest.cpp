@@ -5,7 +5,7 @@
 #include <random>
 
 #include "runtime/memory.hpp"
-#include "runtime/stopwatch.hpp"
+#include "stopwatch.hpp"
 
 namespace clsort::run {
 namespace {
@@ -44,8 +44,7 @@ std::optional<double> Contest::time_ratio(const planning::Request& request,
 
   // In turns, so that a change of clock speed or load falls on both.
   std::vector<double> ratios;
-  for (const runtime::Stopwatch all;
-       ratios.size() < fewest_rounds || all.seconds() < least_seconds;) {
+  for (const Stopwatch all; ratios.size() < fewest_rounds || all.seconds() < least_seconds;) {
     const double held_seconds = seconds_of(held);
     ratios.push_back(seconds_of(tried) / held_seconds);
   }
@@ -60,7 +59,7 @@ double Contest::seconds_of(runtime::Launcher& sort) {
   data.count = sort.request().max_count;
   data.arrays = arrays.data();
   data.scratch = {scratch_(), 0};
-  const runtime::Stopwatch stopwatch;
+  const Stopwatch stopwatch;
   sort.enqueue(data, {.queue = queue_()});
   queue_.finish();
   return stopwatch.seconds();

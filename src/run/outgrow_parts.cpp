@@ -158,16 +158,22 @@ void Parts::evict(const split::Slab& slab, const Columns& runs) const {
 }
 
 void Parts::sort_slab(const split::Slab& slab, const Columns& runs) {
-  const bool meet_on_device = slab_.arrays().empty();
   const Columns places = skip(runs, slab.places.begin);
-  std::vector<clsort_host_array> arrays;
-  for (std::size_t c = 0; c < runs.size(); ++c) {
-    arrays.push_back({meet_on_device ? runs[c] : slab_.arrays()[c], places[c]});
-    if (!meet_on_device) host_.copy(slab.pieces, part_.item_sizes[c], runs[c], slab_.arrays()[c]);
+  const auto arrays_from = [&](const auto& sources) {
+    std::vector<clsort_host_array> arrays;
+    for (std::size_t c = 0; c < runs.size(); ++c) arrays.push_back({sources[c], places[c]});
+    return arrays;
+  };
+  if (slab_.arrays().empty()) {  // the pieces meet on the device, which writes them back later
+    device_->start(data_of(arrays_from(runs), slab.places, {}), slab.pieces);
+    evict(slab, runs);
+  } else {
+    for (std::size_t c = 0; c < runs.size(); ++c) {
+      host_.copy(slab.pieces, part_.item_sizes[c], runs[c], slab_.arrays()[c]);
+    }
+    evict(slab, runs);
+    device_->start(data_of(arrays_from(slab_.arrays()), slab.places, {}));
   }
-  if (meet_on_device) device_->start(data_of(arrays, slab.places, {}), slab.pieces);
-  evict(slab, runs);
-  if (!meet_on_device) device_->start(data_of(arrays, slab.places, {}));
 }
 
 }  // namespace clsort::run

@@ -5,7 +5,6 @@
 #include <utility>
 #include <vector>
 
-#include "run/operands.hpp"
 #include "run/placement.hpp"
 #include "runtime/context.hpp"
 #include "runtime/workspace.hpp"
@@ -55,10 +54,18 @@ std::uint64_t Reservation::largest_part(Context& context, planning::Request requ
 
 Reservation::Reservation(Context& context, planning::Request request)
     : context_(context), request_(std::move(request)), first_(context.take_workspace()) {
-  secure(*first_);
-  if (context.quirks().runs_in_host_memory) return;
+  if (context.quirks().runs_in_host_memory) {
+    secure(*first_, {});
+    return;
+  }
   second_ = context.take_workspace();
-  secure(*second_);
+  const std::vector<Operand> copied =
+      operands_of(request_, request_.max_count, request_.max_segments, request_.max_count);
+  std::uint64_t uploaded_bytes = 0;
+  for (const Operand& operand : copied) uploaded_bytes += operand.written ? 0 : operand.bytes();
+  first_->staging().reserve(uploaded_bytes);
+  secure(*first_, copied);
+  secure(*second_, copied);
 }
 
 // A workspace in which something failed is not used again.
@@ -68,16 +75,9 @@ Reservation::~Reservation() {
   context_.give_back(std::move(first_));
 }
 
-void Reservation::secure(runtime::Workspace& workspace) const {
+void Reservation::secure(runtime::Workspace& workspace, const std::vector<Operand>& copied) const {
   runtime::Launcher& launcher = workspace.launcher(request_);
   launcher.build();
-  std::vector<Operand> copied;
-  if (!context_.quirks().runs_in_host_memory) {
-    copied = operands_of(request_, request_.max_count, request_.max_segments, request_.max_count);
-  }
-  std::uint64_t copied_bytes = 0;
-  for (const Operand& operand : copied) copied_bytes += operand.written ? 0 : operand.bytes();
-  first_->staging().reserve(copied_bytes);
   const std::vector<std::uint64_t> sizes = buffer_sizes(launcher.plan().scratch_size, copied);
   // A driver may put an allocation off until its first use.
   const cl_uchar zero = 0;

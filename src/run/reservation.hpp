@@ -8,8 +8,10 @@
 #include <cstdint>
 #include <memory>
 #include <span>
+#include <vector>
 
 #include "plan/request.hpp"
+#include "run/operands.hpp"
 #include "run/trip.hpp"
 #include "split/slabs_in_place.hpp"
 
@@ -35,7 +37,7 @@ class Reservation {
   void finish();
 
  private:
-  void secure(runtime::Workspace& workspace) const;
+  void secure(runtime::Workspace& workspace, const std::vector<Operand>& copied) const;
 
   runtime::Context& context_;
   planning::Request request_;

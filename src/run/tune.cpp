@@ -10,8 +10,8 @@
 
 #include "plan/knobs.hpp"
 #include "run/contest.hpp"
-#include "runtime/stopwatch.hpp"
 #include "runtime/tuning.hpp"
+#include "stopwatch.hpp"
 
 namespace clsort::run {
 namespace {
@@ -100,7 +100,7 @@ class Tuner {
     return changed > 0 ? std::optional(std::pow(product, 1.0 / changed)) : std::nullopt;
   }
 
-  runtime::Stopwatch stopwatch_;
+  Stopwatch stopwatch_;
   Context& context_;
   Contest contest_;
   planning::Target best_;

@@ -7,7 +7,7 @@
 
 #include "runtime/crew.hpp"
 #include "runtime/kernel_source.hpp"
-#include "runtime/stopwatch.hpp"
+#include "stopwatch.hpp"
 
 namespace clsort::runtime {
 namespace {

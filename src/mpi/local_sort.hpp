@@ -1,8 +1,6 @@
-// What the two ways to sort across ranks have in common.
 #pragma once
 
 #include <cstdint>
-#include <utility>
 #include <vector>
 
 #include "mpi/call.hpp"
@@ -20,17 +18,5 @@ void sort_locally(clsort_context* local, const Call& call, std::uint64_t count, 
   data.arrays = arrays.data();
   detail::check(clsort_run(local, call.request, &data));
 }
-
-class Stopwatch {
- public:
-  // The seconds since the last lap.
-  double lap() {
-    const double now = MPI_Wtime();
-    return now - std::exchange(start_, now);
-  }
-
- private:
-  double start_ = MPI_Wtime();
-};
 
 }  // namespace clsort::mpi
