@@ -155,6 +155,7 @@ NB_MODULE(_native, module) {  // NOLINT(performance-unnecessary-value-param)
   nb::set_leak_warnings(false);  // a daemon thread may hold a context at exit
   PyObject* error = PyErr_NewException("clsort.Error", PyExc_RuntimeError, nullptr);
   module.attr("Error") = nb::handle(error);
+  module.attr("MAX_KEYS") = std::size_t{CLSORT_MAX_KEYS};
   nb::register_exception_translator(translate, error);
   bind_types(module);
 

@@ -89,9 +89,21 @@ def test_records_sort_by_the_fields_named_and_then_the_rest(order, aligned):
     assert_same(clsort.argsort(a, order=order), np.argsort(a, order=order, stable=True))
 
 
-def test_an_array_field_only_breaks_ties():
-    a = sample([("position", "f4", 3), ("id", "u1")])
-    assert_same(clsort.argsort(a, order="id"), np.argsort(a, order="id", stable=True))
+@pytest.mark.parametrize("order", [None, "id"])
+@pytest.mark.parametrize("shape", [(3,), (2, 15)])
+@pytest.mark.parametrize("element", ["f4", ">i2", "i1", "u1", "S3", "c8", "M8[s]", RECORD])
+def test_an_array_field_compares_element_by_element(element, shape, order):
+    a = sample([("values", element, shape), ("id", "u1")])
+    a["values"][:250, 0] = a["values"][0, 0]  # so that later elements decide
+    # NumPy before 2.6 compares raw bytes, so it is given a field for each element.
+    fields = [(f"element {i}", element) for i in range(np.prod(shape))]
+    flat = a.view([*fields, ("id", "u1")])
+    assert_same(clsort.argsort(a, order=order), np.argsort(flat, order=order, stable=True))
+
+
+def test_an_array_of_bytes_is_one_key():
+    a = sample([("image", "u1", (40, 40))])
+    assert_same(clsort.argsort(a), np.argsort(a.view("S1600"), stable=True))
 
 
 def test_a_view_of_some_fields_and_a_subclass_keep_their_type():
@@ -140,7 +152,7 @@ REFUSALS = [
     (lambda: clsort.sort_by_key([1, 2], MASKED), TypeError, r"values\[0\]: a masked array"),
     (lambda: clsort.sort([1, None]), TypeError, "Python objects"),
     (lambda: clsort.sort(np.array(["a"], "T")), TypeError, "StringDType"),
-    (lambda: clsort.sort(np.zeros(2, [("v", "f4", 3)])), TypeError, "'v' is an array"),
+    (lambda: clsort.sort(np.zeros(2, [("v", "f4", 10**8)])), ValueError, "1024 keys; sort_by"),
     (lambda: clsort.sort(np.zeros(2, RECORD), order="e"), ValueError, "no field 'e'.*'flag'"),
     (lambda: clsort.sort(np.zeros(2, RECORD), order=["é", "é"]), ValueError, "twice"),
     (lambda: clsort.sort([1], order="x"), ValueError, "no fields"),

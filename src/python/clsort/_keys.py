@@ -2,12 +2,13 @@
 
 import functools
 from collections.abc import Iterator, Sequence
+from itertools import chain, islice
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ._native import Type
+from ._native import MAX_KEYS, Type
 
 Order = str | Sequence[str] | None
 
@@ -42,23 +43,26 @@ class Field(NamedTuple):
     offset: int
 
 
-def _leaves(dtype: np.dtype[Any], offset: int, name: str, asked_for: bool) -> Iterator[Field]:
+def _leaves(dtype: np.dtype[Any], offset: int) -> Iterator[Field]:
+    if dtype.itemsize == 0:
+        return
     if dtype.names is not None and dtype.fields is not None:
         for child in dtype.names:
             child_type, child_offset = dtype.fields[child][:2]
-            yield from _leaves(child_type, offset + child_offset, child, asked_for)
+            yield from _leaves(child_type, offset + child_offset)
     elif dtype.subdtype is None:
         yield Field(dtype, offset)
-    elif asked_for:
-        raise TypeError(f"field {name!r} is an array, which is no key; name others with order=")
-    else:  # as a last resort among ties, NumPy compares its raw bytes
+    elif dtype.base.kind == "S" or dtype.base == np.uint8:  # its bytes order as its elements do
         yield Field(np.dtype((np.void, dtype.itemsize)), offset)
+    else:
+        for start in range(offset, offset + dtype.itemsize, dtype.base.itemsize):
+            yield from _leaves(dtype.base, start)
 
 
-def _fields_of(dtype: np.dtype[Any], order: tuple[str, ...] | None) -> list[Field]:
+def _fields_of(dtype: np.dtype[Any], order: tuple[str, ...] | None) -> Iterator[Field]:
     """What items compare by, in turn: the fields that order names, and then all the others."""
     if order is None:
-        return list(_leaves(dtype, 0, "", asked_for=True))
+        return _leaves(dtype, 0)
     if dtype.names is None or dtype.fields is None:
         raise ValueError("order: the array has no fields")
     first = list(order)
@@ -67,11 +71,8 @@ def _fields_of(dtype: np.dtype[Any], order: tuple[str, ...] | None) -> list[Fiel
             raise ValueError(f"order: no field {name!r}; there are {list(dtype.names)}")
         if first.count(name) > 1:
             raise ValueError(f"order: field {name!r} is named twice")
-    fields: list[Field] = []
-    for name in first + [name for name in dtype.names if name not in first]:
-        field_type, offset = dtype.fields[name][:2]
-        fields += _leaves(field_type, offset, name, asked_for=name in first)
-    return fields
+    names = first + [name for name in dtype.names if name not in first]
+    return chain.from_iterable([_leaves(*dtype.fields[name][:2]) for name in names])
 
 
 def _direct_key(field: Field, array: int, descending: bool) -> Key | None:
@@ -89,7 +90,12 @@ def keys_of(
     dtype: np.dtype[Any], order: tuple[str, ...] | None, array: int, descending: bool
 ) -> tuple[Key | Field, ...]:
     """In turn, each field's direct key, or the field itself where it must be encoded first."""
-    fields = [field for field in _fields_of(dtype, order) if field.dtype.itemsize > 0]
+    fields = list(islice(_fields_of(dtype, order), MAX_KEYS + 1))
+    if len(fields) > MAX_KEYS:
+        raise ValueError(
+            f"the fields and their elements are above the limit of {MAX_KEYS} keys; "
+            "sort_by_key(a[name], a) compares one field only"
+        )
     return tuple(_direct_key(field, array, descending) or field for field in fields)
 
 

@@ -9,6 +9,8 @@ from ._keys import Request
 # A cl_mem and an offset into it in bytes. Other handles are plain addresses.
 _Place = tuple[int, int]
 
+MAX_KEYS: int
+
 class Error(RuntimeError): ...
 
 class Type(enum.Enum):

@@ -72,7 +72,7 @@ void refuse_contradictions(const NpyHeader& header, const std::string& name, con
   const std::string element =
       fmt::format(", or with an element such as '{}[{}]'", printable(field.name),
                   fmt::join(Shape(field.shape->size()), ","));
-  fail("{}: the field \"{}\" is an array, which has no order.\nGive --key with another field{}.",
+  fail("{}: the field \"{}\" is an array, which is no key.\nGive --key with another field{}.",
        name, printable(field.name), field.type.size > 0 ? element : "");
 }
 
