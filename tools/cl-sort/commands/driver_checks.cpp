@@ -150,8 +150,7 @@ void try_all_inputs(const context& device, algorithm chosen, Test test) {
   }
 }
 
-// On PoCL, saving a program takes as long as compiling it, so these use no cache but for its
-// tuning.
+// On PoCL, saving a program takes as long as compiling it, so these take only the cache's tuning.
 DriverCheck uncached(const std::string& name, algorithm chosen, Test test) {
   return {name, [=](context_options options) {
             options.tuning = context(options).tuning();

@@ -23,8 +23,9 @@ std::string describe_setting(const context& device) {
                   system.release, system.machine, describe(device.device()));
   if (!device.tuning().empty()) text += fmt::format("tuning: {}\n", printable(device.tuning()));
   for (const char* name : {"CLSORT_DEVICE", "CLSORT_SHAPE", "CLSORT_CACHE_DIR"}) {
-    if (const char* value = std::getenv(name))
+    if (const char* value = std::getenv(name)) {
       text += fmt::format("{}={}\n", name, printable(value));
+    }
   }
   return text;
 }
