@@ -72,8 +72,8 @@ void refuse_contradictions(const NpyHeader& header, const std::string& name, con
   const std::string element =
       fmt::format(", or with an element such as '{}[{}]'", printable(field.name),
                   fmt::join(Shape(field.shape->size()), ","));
-  fail("{}: the field \"{}\" is an array, which is no key.\nGive --key with another field{}.",
-       name, printable(field.name), field.type.size > 0 ? element : "");
+  fail("{}: the field \"{}\" is an array, which is no key.\nGive --key with another field{}.", name,
+       printable(field.name), field.type.size > 0 ? element : "");
 }
 
 // The field of that name, the fields nested in it, or one element of an array field: "pos[2]".
