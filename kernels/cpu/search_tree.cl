@@ -1,6 +1,6 @@
 // A tree of the marks of evenly spaced items, which does most or all of a search's work.
 //
-// A node is a vector, so one comparison stands for three or four steps of a binary search. Each
+// A node is a vector or two, so one count stands for three or four steps of a binary search. Each
 // mark above the leaves is the last of a node below, and each level ends with MARK_MAX, so a
 // descent stays inside the tree even if the items are not sorted. The few marks above all nodes are
 // the crown, which is searched in registers, a query to a lane. Parameters: TREE_ROOM, the most
@@ -8,15 +8,16 @@
 #include "cpu/key_tree.cl"
 #include "marks.cl"
 
-#define Marks VECTOR_OF(MARK_BITS)
-#define MARK_MAX ((Mark)-1)
+#define Marks JOIN(Mark, LANES)
 #define FOR_EACH_VECTOR_OF_SEARCHES(i) _Pragma("unroll") for (uint i = 0; i < IN_STEP; i += LANES)
 
 // The crown's widest level is the longest table that look_up takes.
 enum { MOST_LEVELS = 4, CROWN_BITS = PIECE_BITS + 1, CROWN_SIZE = 1 << CROWN_BITS };
+// A node fills at least a cache line.
+enum { NODE_SIZE = MARK_BITS == 32 ? 16 : LANES, NODE_VECTORS = NODE_SIZE / LANES };
 
 typedef struct {
-  Marks nodes[TREE_ROOM / (LANES - 1) + MOST_LEVELS + 1];
+  Marks nodes[TREE_ROOM / (NODE_SIZE - 1) + MOST_LEVELS + 1][NODE_VECTORS] ALIGNED;
   uint first_nodes[MOST_LEVELS];  // of each level, from the leaves up
   KeyTree crown;
 } TreeRoom;
@@ -36,7 +37,7 @@ INLINE void read_leaves(const Tree* tree, const Column* column, size_t spacing) 
 INLINE KeyTree crown_of(local const Mark* marks, uint size) {
   KeyTree crown = {0};
   PLAIN_LOOP for (uint i = 1; i < CROWN_SIZE; ++i) {
-    set_node(&crown, node_before(i, CROWN_BITS), i <= size ? marks[i - 1] : MARK_MAX);
+    set_node(&crown, node_before(i, CROWN_BITS), (i <= size ? marks[i - 1] : MARK_MAX) ^ MARK_SIGN);
   }
   return crown;
 }
@@ -44,11 +45,11 @@ INLINE KeyTree crown_of(local const Mark* marks, uint size) {
 INLINE void add_levels(Tree* tree) {
   local Mark* level = (local Mark*)tree->room->nodes;
   uint size = tree->leaves;
-  PLAIN_LOOP for (uint first_node = 0; size >= CROWN_SIZE; size /= LANES) {
-    const uint nodes = size / LANES + 1;
-    local Mark* above = level + nodes * LANES;
-    PLAIN_LOOP for (uint i = size; i < nodes * LANES; ++i) level[i] = MARK_MAX;
-    PLAIN_LOOP for (size_t i = 0; i < nodes; ++i) above[i] = level[i * LANES + LANES - 1];
+  PLAIN_LOOP for (uint first_node = 0; size >= CROWN_SIZE; size /= NODE_SIZE) {
+    const uint nodes = size / NODE_SIZE + 1;
+    local Mark* above = level + nodes * NODE_SIZE;
+    PLAIN_LOOP for (uint i = size; i < nodes * NODE_SIZE; ++i) level[i] = MARK_MAX;
+    PLAIN_LOOP for (size_t i = 0; i < nodes; ++i) above[i] = level[i * NODE_SIZE + NODE_SIZE - 1];
     tree->room->first_nodes[tree->levels++] = first_node;
     first_node += nodes;
     level = above;
@@ -80,34 +81,40 @@ INLINE void rank_in_crown(KeyTree crown, const Mark* marks, uint* ranks) {
 #pragma unroll
   for (uint level = 0; level < CROWN_BITS; ++level) {
     FOR_EACH_VECTOR_OF_SEARCHES(i) {
-      const WideKeys some = CONVERT(WideKeys, LOAD(private, Marks, marks + i));
+      const WideKeys some = CONVERT(WideKeys, LOAD(private, Marks, marks + i)) ^ MARK_SIGN;
       STORE(private, Words, ranks + i,
             step_down(&crown, how, level, LOAD(private, Words, ranks + i), some));
     }
   }
 }
 
+INLINE uint rank_in_node(local const Marks* node, Mark mark) {
+  const Flags first = CONVERT(Flags, node[0] < mark);
+  return NODE_VECTORS == 1 ? popcount(lane_bits(first))
+                           : count_lanes(first, CONVERT(Flags, node[1] < mark));
+}
+
 // Turns ranks in the level above into ranks in this one.
 INLINE void descend(local const Marks* nodes, const Mark* marks, uint* ranks) {
-  ushort less[IN_STEP];
   // Volatile, or Clang moves these through vectors a lane at a time.
-  const volatile uint* from = ranks;
-  volatile ushort* to = less;
+  volatile uint* each = ranks;
 #pragma unroll 8
-  FOR_EACH_SEARCH(i) to[i] = lane_bits(CONVERT(Flags, nodes[from[i]] < marks[i]));
-  FOR_EACH_SEARCH(i) ranks[i] = ranks[i] * LANES + 32 - clz((uint)less[i]);
+  FOR_EACH_SEARCH(i) {
+    const size_t node = each[i];
+    each[i] = node * NODE_SIZE + rank_in_node(nodes + node * NODE_VECTORS, marks[i]);
+  }
 }
 
 INLINE void count_less(const Tree* tree, const Mark* marks, uint* counts) {
   rank_in_crown(tree->room->crown, marks, counts);
   PLAIN_LOOP for (uint level = tree->levels; level-- > 0;) {
-    descend(tree->room->nodes + tree->room->first_nodes[level], marks, counts);
+    descend(tree->room->nodes[tree->room->first_nodes[level]], marks, counts);
   }
 }
 
 INLINE void count_less_or_equal(const Tree* tree, const Mark* marks, uint* counts) {
   Mark nexts[IN_STEP];
-  FOR_EACH_SEARCH(i) nexts[i] = marks[i] + 1;
+  FOR_EACH_SEARCH(i) nexts[i] = marks[i] + (marks[i] < MARK_MAX);
   count_less(tree, nexts, counts);
   FOR_EACH_SEARCH(i) counts[i] = marks[i] == MARK_MAX ? tree->leaves : counts[i];
 }

@@ -105,6 +105,16 @@ INLINE uint lane_bits(Flags flags) {
 #endif
 }
 
+// How many lanes are set in two vectors.
+INLINE uint count_lanes(Flags a, Flags b) {
+#if HAS_AVX2
+  typedef char Chars __attribute__((vector_size(32)));
+  return (uint)popcount(__builtin_ia32_pmovmskb256((Chars)__builtin_ia32_packssdw256(a, b))) / 2;
+#else
+  return popcount(lane_bits(a) | lane_bits(b) << LANES);
+#endif
+}
+
 INLINE uint8 choose_16_halves(uint8 a, uint8 b, bool lesser) {
   const ushort16 x = as_ushort16(a), y = as_ushort16(b);
   return as_uint8(lesser ? min(x, y) : max(x, y));

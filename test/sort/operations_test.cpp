@@ -1,7 +1,6 @@
 // What a simulation needs around its sort: many arrays, indices, starts and searches.
 #include <algorithm>
 #include <cstdint>
-#include <functional>
 #include <random>
 #include <vector>
 
@@ -156,11 +155,13 @@ TEST_SUITE("operations") {
     }
   }
 
-  TEST_CASE("a search among items that are not sorted gives places inside them") {
+  TEST_CASE_TEMPLATE("a search among items that are not sorted gives places inside them", Number,
+                     std::int32_t, std::int64_t) {
     std::mt19937_64 random(1);
-    std::vector<std::int64_t> items(20'011), queries(20'011);
-    std::ranges::generate(items, std::ref(random));
-    std::ranges::generate(queries, std::ref(random));
+    std::vector<Number> items(20'011), queries(20'011);
+    const auto draw = [&] { return static_cast<Number>(random()); };
+    std::ranges::generate(items, draw);
+    std::ranges::generate(queries, draw);
     for (const side ties : {side::left, side::right}) {
       const auto places = searchsorted<std::uint32_t>(context_with(), items, queries, ties);
       CHECK(std::ranges::max(places) <= items.size());
