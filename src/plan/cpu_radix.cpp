@@ -28,9 +28,9 @@ struct Rooms {
 
 bool word_is_key(const Layout& layout) { return !layout.stable && layout.item_bits <= 32; }
 
-Rooms rooms_for(const Layout& layout, const DeviceFacts& device) {
-  const u64 local_bytes = std::clamp(device.local_memory, 16 * kib, 2048 * kib);
-  const u64 lanes = cpu_lanes(device);
+Rooms rooms_for(const Layout& layout, const Target& target) {
+  const u64 local_bytes = std::clamp(target.device.local_memory, 16 * kib, 2048 * kib);
+  const u64 lanes = cpu_lanes(target);
   const u64 entry = layout.payload_bits == 0
                         ? layout.item_bits / 8
                         : std::max({layout.item_bits, layout.payload_bits}) / 4;
@@ -45,7 +45,7 @@ Rooms rooms_for(const Layout& layout, const DeviceFacts& device) {
 class CpuRadixPlanner {
  public:
   CpuRadixPlanner(const Primitive& sort, const Target& target)
-      : sort_(sort), target_(target), rooms_(rooms_for(sort.layout, target.device)) {
+      : sort_(sort), target_(target), rooms_(rooms_for(sort.layout, target)) {
     constants_.sort = sort.constants();
   }
 

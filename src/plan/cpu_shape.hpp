@@ -11,8 +11,9 @@ namespace clsort::planning {
 inline constexpr std::uint64_t kib = 1024;
 
 // Of a vector in kernels/cpu/vectors.cl. Sixteen need more local memory than the smallest have.
-inline std::uint64_t cpu_lanes(const DeviceFacts& device) {
-  return device.vector_bytes >= 64 && device.local_memory >= 32 * kib ? 16 : 8;
+inline std::uint64_t cpu_lanes(const Target& target) {
+  const std::uint64_t wanted = target.tuning.get("cpu.lanes", target.device.vector_bytes / 4);
+  return wanted >= 16 && target.device.local_memory >= 32 * kib ? 16 : 8;
 }
 
 // The fewest that are worth a core of their own.

@@ -36,7 +36,7 @@ void add_tree(Step& step, const Builder& builder, const abi::Fields& key) {
   const std::uint64_t leaf_bytes = std::min(device.local_memory / 3 * 2, 256 * kib);
   const std::uint64_t room = std::bit_floor(leaf_bytes / mark_size(key));
   step.program.parameters["MARK_BITS"] = 8 * mark_size(key);
-  const std::uint64_t lanes = cpu_lanes(device);
+  const std::uint64_t lanes = cpu_lanes(builder.target());
   step.program.parameters.insert({{"TREE_ROOM", room}, {"LANES", lanes}, {"INTEL_CORE", 0}});
   // Searches that go in step let a CPU use vectors and overlap its cache misses. With more, the
   // general program is slow to compile, and so is any on a GPU.

@@ -34,11 +34,17 @@ clsort_test_executable(sort_oclgrind_test
   SOURCES oclgrind_fixes.cpp oclgrind_test.cpp LIBRARIES clsort_test_support ${CMAKE_DL_LIBS})
 set(simulate "${CMAKE_CURRENT_SOURCE_DIR}/under_oclgrind.sh" $<TARGET_FILE:sort_oclgrind_test>)
 file(GLOB shared_kernels CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/kernels/*.cl")
-foreach(shape cpu gpu)
+
+# simulate_shape(NAME SHAPE [NAME=value...])
+function(simulate_shape name shape)
   file(GLOB radix_kernels CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/kernels/${shape}/*.cl")
-  clsort_add_test(oclgrind.${shape}.radix COMMAND ${simulate} "simulated radix" ${radix_kernels}
-    LABELS simulated ENVIRONMENT CLSORT_SHAPE=${shape})
-  clsort_add_test(oclgrind.${shape}.operations
-    COMMAND ${simulate} "simulated operations" ${shared_kernels}
-    LABELS simulated ENVIRONMENT CLSORT_SHAPE=${shape})
-endforeach()
+  set(settings LABELS simulated ENVIRONMENT CLSORT_SHAPE=${shape} ${ARGN})
+  clsort_add_test(oclgrind.${name}.radix
+    COMMAND ${simulate} "simulated radix" ${radix_kernels} ${settings})
+  clsort_add_test(oclgrind.${name}.operations
+    COMMAND ${simulate} "simulated operations" ${shared_kernels} ${settings})
+endfunction()
+
+simulate_shape(gpu gpu)
+simulate_shape(cpu cpu)
+simulate_shape(cpu.16-lanes cpu CLSORT_TUNING=cpu.lanes=16)
