@@ -26,7 +26,7 @@ struct KeyTree {
 struct Digit {
   u32 bits;
   u32 is_plain;
-  u64 low, high;  // of a plain digit's one piece
+  u64 low, high;        // of a plain digit's one piece
   struct KeyTree tree;  // its leaves are the pieces' first keys
   u32 slopes[PIECES];
 };
