@@ -88,20 +88,25 @@ INLINE void rank_in_crown(KeyTree crown, const Mark* marks, uint* ranks) {
   }
 }
 
-INLINE uint rank_in_node(local const Marks* node, Mark mark) {
+// With 16 lanes this is a bit for each mark that is less, since AVX-512 measures many such runs of
+// bits at once. Otherwise it is their number.
+INLINE uint less_in_node(local const Marks* node, Mark mark) {
   const Flags first = CONVERT(Flags, node[0] < mark);
-  return NODE_VECTORS == 1 ? popcount(lane_bits(first))
-                           : count_lanes(first, CONVERT(Flags, node[1] < mark));
+  if (LANES == 16) return lane_bits(first);
+  if (NODE_VECTORS == 1) return popcount(lane_bits(first));
+  return count_lanes(first, CONVERT(Flags, node[1] < mark));
 }
 
 // Turns ranks in the level above into ranks in this one.
 INLINE void descend(local const Marks* nodes, const Mark* marks, uint* ranks) {
+  ushort less[IN_STEP];
   // Volatile, or Clang moves these through vectors a lane at a time.
-  volatile uint* each = ranks;
+  const volatile uint* from = ranks;
+  volatile ushort* to = less;
 #pragma unroll 8
+  FOR_EACH_SEARCH(i) to[i] = less_in_node(nodes + (size_t)from[i] * NODE_VECTORS, marks[i]);
   FOR_EACH_SEARCH(i) {
-    const size_t node = each[i];
-    each[i] = node * NODE_SIZE + rank_in_node(nodes + node * NODE_VECTORS, marks[i]);
+    ranks[i] = ranks[i] * NODE_SIZE + (LANES == 16 ? 32 - clz((uint)less[i]) : less[i]);
   }
 }
 
