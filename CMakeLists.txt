@@ -1,5 +1,13 @@
-cmake_minimum_required(VERSION 3.22)
+cmake_minimum_required(VERSION 4.4)
 project(clsort VERSION 0.1.0 DESCRIPTION "Fast stable sorting on any OpenCL device" LANGUAGES C CXX)
+
+foreach(language C CXX)
+  set(compiler CMAKE_${language}_COMPILER)
+  if(${compiler}_ID STREQUAL GNU AND ${compiler}_VERSION VERSION_LESS 16)
+    message(FATAL_ERROR "clsort needs GCC 16 or later, and ${${compiler}} is "
+      "${${compiler}_VERSION}. Name another with CC and CXX, in a new build folder.")
+  endif()
+endforeach()
 
 option(CLSORT_BUILD_TOOL "Build cl-sort" ${PROJECT_IS_TOP_LEVEL})
 option(CLSORT_BUILD_TESTS "Build the tests, if doctest is found" ${PROJECT_IS_TOP_LEVEL})
@@ -13,9 +21,12 @@ option(CLSORT_STRICT "Turn warnings into errors" OFF)
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)
 endif()
-set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_C_STANDARD 23)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_STANDARD 23)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)  # there are none, and a scan reads every source twice
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 include(GNUInstallDirs)
 

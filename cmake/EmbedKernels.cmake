@@ -1,4 +1,5 @@
 # Writes OUTPUT, a C++ source that holds every file under FOLDER. Run with cmake -P.
+# Not by #embed, since ccache 4.7 does not see such a file change, and would keep the old kernels.
 file(GLOB_RECURSE names RELATIVE "${FOLDER}" "${FOLDER}/*.cl" "${FOLDER}/*.h")
 set(entries "")
 foreach(name IN LISTS names)

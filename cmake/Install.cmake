@@ -2,6 +2,7 @@
 # parts install their own targets, into the export set `clsort`.
 include(CMakePackageConfigHelpers)
 
+# The headers ask less than the sources, so that CUDA and older codes can include them.
 target_compile_features(clsort INTERFACE cxx_std_17)
 install(TARGETS clsort EXPORT clsort)
 if(NOT CLSORT_BUILD_MPI)

@@ -1,10 +1,11 @@
 # The examples, built with the library or, given this folder alone, against an installed one.
-cmake_minimum_required(VERSION 3.22)
+cmake_minimum_required(VERSION 4.4)
 project(clsort_examples LANGUAGES C CXX)
 
 if(PROJECT_IS_TOP_LEVEL)
   find_package(clsort REQUIRED)
-  set(CMAKE_CXX_STANDARD 20)
+  set(CMAKE_C_STANDARD 23)
+  set(CMAKE_CXX_STANDARD 23)
   enable_testing()
 endif()
 

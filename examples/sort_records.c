@@ -24,12 +24,12 @@ static clsort_status sort_halos(clsort_context* context, struct halo* halos, siz
   return clsort_run(context, &request, &data);
 }
 
-int main(void) {
+int main() {
   struct halo halos[] = {{1.5, 2, 4}, {0.5, 1, 2}, {8.0, 2, 3}, {3.0, 1, 0}, {3.0, 1, 1}};
   const size_t count = sizeof halos / sizeof *halos;
 
-  clsort_context* context = NULL;
-  clsort_status status = clsort_context_create(NULL, &context);
+  clsort_context* context = nullptr;
+  clsort_status status = clsort_context_create(nullptr, &context);
   if (status == CLSORT_OK) status = sort_halos(context, halos, count);
   if (status != CLSORT_OK) fprintf(stderr, "%s\n", clsort_error_message());
   clsort_context_destroy(context);

@@ -11,7 +11,7 @@ target_compile_definitions(clsort_test_main PUBLIC DOCTEST_CONFIG_SUPER_FAST_ASS
 
 # clsort_test_executable(TARGET SOURCES file... [LIBRARIES library...])
 function(clsort_test_executable target)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")
+  cmake_parse_arguments(PARSE_ARGN arg "" "" "SOURCES;LIBRARIES")
   add_executable(${target} ${arg_SOURCES})
   target_link_libraries(${target} PRIVATE clsort_test_main ${arg_LIBRARIES})
 endfunction()
@@ -19,7 +19,7 @@ endfunction()
 # clsort_add_test(NAME COMMAND word... [LABELS label...] [ENVIRONMENT NAME=value...])
 # Compiled programs stay inside the build tree. Exit status 77 means skipped.
 function(clsort_add_test name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "COMMAND;LABELS;ENVIRONMENT")
+  cmake_parse_arguments(PARSE_ARGN arg "" "" "COMMAND;LABELS;ENVIRONMENT")
   set(cache "${PROJECT_BINARY_DIR}/test/cache")
   list(PREPEND arg_ENVIRONMENT "CLSORT_CACHE_DIR=${cache}/clsort" "POCL_CACHE_DIR=${cache}/pocl")
   add_test(NAME ${name} COMMAND ${arg_COMMAND})

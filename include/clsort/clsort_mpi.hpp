@@ -115,8 +115,7 @@ report sort_ranges(const mpi::context& ctx, const options& how, std::uint64_t wa
 // Sorts in place; each rank keeps as many items as it has.
 template <class Keys, class... Payloads, class = detail::item_of<Keys>>
 report sort_by_key(const context& ctx, const options& how, Keys&& keys, Payloads&&... payloads) {
-  return detail::sort_ranges(
-      ctx, how, std::size(keys), [] {}, keys, payloads...);
+  return detail::sort_ranges(ctx, how, std::size(keys), [] {}, keys, payloads...);
 }
 
 // Sorts, and resizes this rank's vectors to the count that it wants.

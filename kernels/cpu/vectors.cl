@@ -215,4 +215,4 @@ INLINE uint first_bit(ulong bits) { return 63 - clz(bits & -bits); }
 // Loops over `size` items, at least LANES, end on a vector that overlaps the one before.
 #define FOR_EACH_VECTOR(i, size)                                     \
   PLAIN_LOOP for (size_t i = 0, next = LANES; next < (size) + LANES; \
-                  i = min(next, (size_t)(size)-LANES), next += LANES)
+                  i = min(next, (size_t)(size) - LANES), next += LANES)

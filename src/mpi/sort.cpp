@@ -25,9 +25,8 @@ void sort_run(clsort_context* local, const Call& call, Kept& kept) {
   kept.run.reserve(call.item_sizes, std::max(call.count, rehearse ? call.wanted : 0));
   const auto sort_into_run = [&](std::uint64_t count, auto source) {
     if (count == 0) return;
-    sort_locally(local, call, count, [&](std::size_t a) {
-      return clsort_host_array{source(a), kept.run.arrays()[a]};
-    });
+    sort_locally(local, call, count,
+                 [&](std::size_t a) { return clsort_host_array{source(a), kept.run.arrays()[a]}; });
     kept.counts = {std::min(kept.counts.begin, count), std::max(kept.counts.end, count + 1)};
   };
   if (rehearse) {

@@ -6,6 +6,7 @@
 #include <bit>
 #include <iterator>
 #include <numeric>
+#include <ranges>
 
 #include "plan/cpu_shape.hpp"
 
@@ -86,7 +87,7 @@ void Builder::sort(Primitive primitive) {
   Plan part = plan_primitive(primitive);
   if (plan_.reason.empty()) plan_.reason = part.reason;
   plan_.scratch_size = std::max(plan_.scratch_size, primitive.scratch + part.scratch_size);
-  std::ranges::move(part.steps, std::back_inserter(plan_.steps));
+  plan_.steps.append_range(std::views::as_rvalue(part.steps));
 }
 
 void Builder::set_segments(Primitive& primitive) const {

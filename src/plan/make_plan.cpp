@@ -107,7 +107,7 @@ Plan make_plan(const Request& request, const Target& target) {
         .grid.over = Grid::Over::segments;
   }
   std::vector<std::size_t> arrays(request.item_sizes.size());
-  std::iota(arrays.begin(), arrays.end(), 0);
+  std::ranges::iota(arrays, 0);
   switch (request.operation) {
     case CLSORT_SORT:
     case CLSORT_ARGSORT:

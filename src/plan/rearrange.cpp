@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <cstring>
+#include <ranges>
 #include <string>
 #include <utility>
 #include <vector>
@@ -29,8 +30,8 @@ std::uint64_t flip_of(const Field& field) {
 
 abi::Rearrangement inverse_of(const abi::Rearrangement& there) {
   abi::Rearrangement back{.flip = 0, .origins = {}, .item_size = there.item_size, .unused = 0};
-  for (abi::u8 byte = 0; byte < there.item_size; ++byte) {
-    back.origins[there.origins[byte]] = byte;
+  for (std::size_t byte = 0; byte < there.item_size; ++byte) {
+    back.origins[there.origins[byte]] = static_cast<abi::u8>(byte);
     back.flip |= (there.flip >> 8 * byte & 255) << 8 * there.origins[byte];
   }
   return back;
@@ -53,22 +54,22 @@ std::optional<Rearranged> rearranged(const Request& request, std::span<const Fie
   abi::Rearrangement there{};
   there.item_size = static_cast<abi::u32>(item_size);
   std::vector<abi::u8> origins;
-  const auto is_taken = [&](abi::u8 place) { return std::ranges::count(origins, place) > 0; };
-  for (const Field& field : std::vector(fields.rbegin(), fields.rend())) {
+  const auto is_taken = [&](std::size_t place) { return std::ranges::contains(origins, place); };
+  for (const Field& field : std::views::reverse(fields)) {
     if (field.array != fields[0].array) return std::nullopt;
     const std::vector<abi::u8> places = bytes_from_lowest(field);
     if (std::ranges::any_of(places, is_taken)) return std::nullopt;
     if (!lone_number && field.order.fraction_bits != 0) return std::nullopt;
     if (!lone_number) there.flip |= flip_of(field) << 8 * origins.size();
-    origins.insert(origins.end(), places.begin(), places.end());
+    origins.append_range(places);
   }
 
   Field key{.size = origins.size(), .order = fields[0].order};
   if (!lone_number) key.order = {0, static_cast<abi::u8>(8 * key.size), 0, 0};
   const std::optional<Primitive> sort = sort_of_whole_items(key, item_size);
   if (!sort) return std::nullopt;
-  for (abi::u8 place = 0; place < item_size; ++place) {
-    if (!is_taken(place)) origins.push_back(place);
+  for (std::size_t place = 0; place < item_size; ++place) {
+    if (!is_taken(place)) origins.push_back(static_cast<abi::u8>(place));
   }
   std::memcpy(there.origins, origins.data(), item_size);
   return Rearranged{*sort, there};

@@ -95,7 +95,7 @@ CacheFolder::CacheFolder(const char* option) : path_(folder_for(option)) {
 std::optional<std::string> CacheFolder::read(const std::string& name) const {
   if (!enabled()) return std::nullopt;
   const auto file = as_file(open((path_ / name).c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK), "rb");
-  struct stat facts {};
+  struct stat facts{};
   if (!file || fstat(fileno(file.get()), &facts) != 0) return std::nullopt;
   const auto size = static_cast<std::size_t>(facts.st_size);
   const bool only_ours = facts.st_uid == geteuid() && (facts.st_mode & (S_IWGRP | S_IWOTH)) == 0;

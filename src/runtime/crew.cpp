@@ -44,7 +44,7 @@ void Crew::start_threads(std::size_t count) {
       threads_.emplace_back([this](const std::stop_token& stop) { serve(stop); });
     }
   } catch (const std::system_error&) {
-    // Fewer threads take more calls each.
+    return;  // fewer threads take more calls each
   }
 }
 

@@ -28,8 +28,7 @@ bool is_cpu(const cl::Device& device) {
 }
 
 bool is_nvidia(const cl::Device& device) {
-  return device.getInfo<CL_DEVICE_EXTENSIONS>().find("cl_nv_device_attribute_query") !=
-         std::string::npos;
+  return device.getInfo<CL_DEVICE_EXTENSIONS>().contains("cl_nv_device_attribute_query");
 }
 
 bool is_usable(const cl::Device& device) {
@@ -61,7 +60,7 @@ bool matches(const cl::Device& device, std::size_t index, const std::string& sel
   }
   const std::string names =
       device.getInfo<CL_DEVICE_NAME>() + '\n' + platform_of(device).getInfo<CL_PLATFORM_NAME>();
-  return lower_case(names).find(selector) != std::string::npos;
+  return lower_case(names).contains(selector);
 }
 
 cl::Device whole_device(cl::Device device) {
@@ -126,7 +125,7 @@ cl::Device choose_device(const Setting& selector) {
 cl::Device limit_cores(cl::Device device, std::uint32_t cores) {
   if (!is_cpu(device) || cores >= device.getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>()) return device;
   const auto ways = device.getInfo<CL_DEVICE_PARTITION_PROPERTIES>();
-  if (std::ranges::count(ways, CL_DEVICE_PARTITION_BY_COUNTS) == 0) return device;
+  if (!std::ranges::contains(ways, CL_DEVICE_PARTITION_BY_COUNTS)) return device;
   const std::array<cl_device_partition_property, 4> one_part{
       CL_DEVICE_PARTITION_BY_COUNTS, cores, CL_DEVICE_PARTITION_BY_COUNTS_LIST_END, 0};
   cl_device_id part = nullptr;
@@ -161,7 +160,7 @@ planning::DeviceFacts facts_of(const cl::Device& device) {
   facts.local_memory = device.getInfo<CL_DEVICE_LOCAL_MEM_SIZE>();
   facts.cache_size = device.getInfo<CL_DEVICE_GLOBAL_MEM_CACHE_SIZE>();
   facts.vector_bytes = 4 * std::max(device.getInfo<CL_DEVICE_NATIVE_VECTOR_WIDTH_INT>(), 4U);
-  facts.has_intel_cores = is_cpu(device) && facts.name.find("Intel") != std::string::npos;
+  facts.has_intel_cores = is_cpu(device) && facts.name.contains("Intel");
   return facts;
 }
 

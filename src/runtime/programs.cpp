@@ -22,7 +22,7 @@ std::string toolchain_of(const cl::Device& device) {
 
 std::string options_of(const planning::Program& program, const Quirks& quirks) {
   std::string options = program.options;
-  if (options.find("-cl-std=") == std::string::npos) options += " -cl-std=CL1.2";
+  if (!options.contains("-cl-std=")) options += " -cl-std=CL1.2";
   if (quirks.needs_grid_in_depth) options += " -DGRID_IN_DEPTH";
   for (const auto& [name, value] : program.parameters) {
     options += fmt::format(" -D{}={}", name, value);

@@ -40,9 +40,8 @@ void add_entry(planning::Tuning& tuning, std::string_view entry, std::string_vie
   const std::string_view name = take_field(rest, '=');
   const std::string_view digits = trimmed(rest);
   std::uint64_t value = 0;
-  const char* end = digits.data() + digits.size();
-  const auto parsed = std::from_chars(digits.data(), end, value);
-  if (name.empty() || parsed.ec != std::errc{} || parsed.ptr != end) {
+  const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), value);
+  if (name.empty() || error != std::errc{} || end != digits.data() + digits.size()) {
     refuse("{}: \"{}\" is not name=value with an unsigned whole number", origin, entry);
   }
   tuning.values.insert_or_assign(std::string(name), value);

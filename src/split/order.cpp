@@ -60,7 +60,7 @@ template <class Size>
 std::uint64_t load(const std::byte* from, Size bytes, bool big_endian) {
   std::uint64_t stored = 0;
   std::memcpy(&stored, from, bytes);
-  return big_endian ? __builtin_bswap64(stored) >> (64 - 8 * bytes) : stored;
+  return big_endian ? std::byteswap(stored) >> (64 - 8 * bytes) : stored;
 }
 
 }  // namespace

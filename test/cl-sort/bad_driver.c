@@ -5,10 +5,9 @@
 #include <stdlib.h>
 
 /* NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name) */
-cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
-                              const size_t* offset, const size_t* grid, const size_t* group,
-                              cl_uint wait_count, const cl_event* wait_list, cl_event* done) {
-  (void)kernel, (void)dimensions, (void)offset, (void)grid, (void)group;
-  if (getenv("DRIVER_CRASHES") != NULL) raise(SIGKILL);
+cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel, cl_uint, const size_t*,
+                              const size_t*, const size_t*, cl_uint wait_count,
+                              const cl_event* wait_list, cl_event* done) {
+  if (getenv("DRIVER_CRASHES") != nullptr) raise(SIGKILL);
   return clEnqueueMarkerWithWaitList(queue, wait_count, wait_list, done);
 }

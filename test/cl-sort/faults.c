@@ -19,27 +19,27 @@
 
 static int setting(const char* name) {
   const char* value = getenv(name);
-  return value != NULL ? atoi(value) : 0;
+  return value != nullptr ? (int)strtol(value, nullptr, 10) : 0;
 }
 
 /* The driver and the program cache write files too. */
-static int is_tool(const void* caller) {
+static bool is_tool(const void* caller) {
   Dl_info info;
   return dladdr(caller, &info) != 0 && strcmp(basename(info.dli_fname), "cl-sort") == 0;
 }
 
-static int fails(const char* call, const void* caller) {
+static bool fails(const char* call, const void* caller) {
   static _Atomic int calls;
-  if (!is_tool(caller)) return 0;
+  if (!is_tool(caller)) return false;
   if (setting("FAULT_LOG")) dprintf(STDOUT_FILENO, "%s\n", call);
-  if (++calls != setting("FAULT_AT")) return 0;
+  if (++calls != setting("FAULT_AT")) return false;
   if (setting("FAULT_SIGNAL")) {
     kill(getpid(), setting("FAULT_SIGNAL"));
     usleep(20000);
-    return 0;
+    return false;
   }
   errno = ENOSPC;
-  return 1;
+  return true;
 }
 
 #define UNLESS_FAULT(...) (fails(__func__, __builtin_return_address(0)) ? -1 : syscall(__VA_ARGS__))
@@ -71,15 +71,17 @@ int link(const char* from, const char* to) {
 }
 
 int open(const char* path, int flags, ...) {
-  const int nameless = (flags & O_TMPFILE) == O_TMPFILE;
+  const bool nameless = (flags & O_TMPFILE) == O_TMPFILE;
   if (nameless && setting("FAULT_PLAIN")) {
     errno = EOPNOTSUPP;
     return -1;
   }
+  /* NOLINTBEGIN(clang-analyzer-security.VAList): it does not know C23's va_start */
   va_list rest;
   va_start(rest, flags);
   const mode_t mode = nameless || (flags & O_CREAT) ? va_arg(rest, mode_t) : 0;
   va_end(rest);
+  /* NOLINTEND(clang-analyzer-security.VAList) */
   return (int)syscall(SYS_openat, AT_FDCWD, path, flags, mode);
 }
 /* NOLINTEND(readability-inconsistent-declaration-parameter-name) */

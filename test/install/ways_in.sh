@@ -40,7 +40,8 @@ by_pkg_config() {
   PKG_CONFIG_PATH=$(find "$prefix" -name pkgconfig)
   export PKG_CONFIG_PATH LD_LIBRARY_PATH=$PKG_CONFIG_PATH/..${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
   local strict=(-Wall -Wextra -pedantic-errors -Werror -o program)
-  "$CC" -std=c99 "${strict[@]}" examples/sort_records.c $(pkg-config --cflags --libs clsort)
+  "$CC" -std=c99 "${strict[@]}" -fsyntax-only "$prefix/include/clsort/clsort.h"
+  "$CC" "${strict[@]}" examples/sort_records.c $(pkg-config --cflags --libs clsort)
   ./program
   "$CXX" -std=c++17 "${strict[@]}" examples/sort_vector.cpp $(pkg-config --cflags --libs clsort)
   ./program
@@ -86,7 +87,7 @@ by_deb() {
 
 by_fetch_content() {
   cat >CMakeLists.txt <<END
-cmake_minimum_required(VERSION 3.22)
+cmake_minimum_required(VERSION 4.4)
 project(user LANGUAGES CXX)
 include(FetchContent)
 FetchContent_Declare(clsort GIT_REPOSITORY file://$root GIT_TAG $(git -C "$root" rev-parse HEAD))

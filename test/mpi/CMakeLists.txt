@@ -18,7 +18,7 @@ endif()
 
 # clsort_add_mpi_test(NAME RANKS TARGET [ARGUMENTS word...] [LABELS label...] [ENVIRONMENT ...])
 function(clsort_add_mpi_test name ranks target)
-  cmake_parse_arguments(PARSE_ARGV 3 arg "" "" "ARGUMENTS;LABELS;ENVIRONMENT")
+  cmake_parse_arguments(PARSE_ARGN arg "" "" "ARGUMENTS;LABELS;ENVIRONMENT")
   clsort_add_test(${name}
     COMMAND ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} ${ranks} ${MPIEXEC_PREFLAGS}
             $<TARGET_FILE:${target}> ${MPIEXEC_POSTFLAGS} ${arg_ARGUMENTS}

@@ -17,8 +17,9 @@ int local_sorts_until_failure = 0;
 clsort_status clsort_run(clsort_context* context, const clsort_request* request,
                          const clsort_host_data* data) {
   static const auto real = reinterpret_cast<decltype(&clsort_run)>(dlsym(RTLD_NEXT, "clsort_run"));
-  if (local_sorts_until_failure > 0 && --local_sorts_until_failure == 0) return CLSORT_DEVICE_ERROR;
-  return real(context, request, data);
+  const bool fails = local_sorts_until_failure == 1;
+  if (local_sorts_until_failure > 0) --local_sorts_until_failure;
+  return fails ? CLSORT_DEVICE_ERROR : real(context, request, data);
 }
 
 namespace clsort::test {

@@ -141,9 +141,8 @@ TEST_CASE("records sort by several keys into other arrays, and their sources sta
     record.name[random() % 24] = 200;
     return record;
   });
-  const auto all_tags = made<Tag>(2000, [](auto i) {
-    return Tag{1, static_cast<std::uint16_t>(i), 2};
-  });
+  const auto all_tags =
+      made<Tag>(2000, [](auto i) { return Tag{1, static_cast<std::uint16_t>(i), 2}; });
   const Shares given = uneven_shares(all.size(), random);
   const Shares wanted = even_shares(all.size());
   const auto records = mine(all, given);

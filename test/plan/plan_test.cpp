@@ -230,7 +230,7 @@ TEST_CASE("a plan prints its request and reason and steps and scratch") {
   CHECK(
       text.starts_with("16,777,216 float32 keys + 4-byte payload, ascending, on a large GPU\n"
                        "radix: larger than the bitonic limit of 4,096\n  1. "));
-  for (const Step& step : plan.steps) CHECK(text.find(step.kernel) != std::string::npos);
+  for (const Step& step : plan.steps) CHECK(text.contains(step.kernel));
   CHECK(text.ends_with("\nscratch: " + std::to_string((plan.scratch_size + mib - 1) / mib) +
                        " MiB\n"));
 }

@@ -23,7 +23,7 @@ Disk disk = Disk::sound;
 // NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name)
 extern "C" int mkostemp(char* name, int flags) {
   static const auto real = reinterpret_cast<decltype(&mkostemp)>(dlsym(RTLD_NEXT, "mkostemp"));
-  if (disk == Disk::sound || std::string(name).find(".program.") == std::string::npos) {
+  if (disk == Disk::sound || !std::string_view(name).contains(".program.")) {
     return real(name, flags);
   }
   if (disk == Disk::read_only) {
@@ -42,7 +42,9 @@ namespace fs = std::filesystem;
 // What sort_once prints, with its environment changed as `env` would.
 std::string output_of_process(const std::string& changes) {
   const fs::path program = fs::read_symlink("/proc/self/exe").replace_filename("sort_once");
+  // NOLINTNEXTLINE(bugprone-command-processor): the command is the test's own
   std::FILE* pipe = popen(("env " + changes + " '" + program.string() + "' 2>&1").c_str(), "r");
+  if (pipe == nullptr) return "failed to start";
   std::string output;
   for (int letter = 0; (letter = std::fgetc(pipe)) != EOF;) output += static_cast<char>(letter);
   return pclose(pipe) == 0 ? output : "failed: " + output;
@@ -83,7 +85,7 @@ TEST_CASE_FIXTURE(Cache,
     CHECK_MESSAGE(text.starts_with("sorted"), text);
     all += text;
   }
-  CHECK(all.find("compiled 1") != std::string::npos);
+  CHECK(all.contains("compiled 1"));
   CHECK(files().size() == 1);
   CHECK(output_of_process(variable("CLSORT_CACHE_DIR")) == "sorted, compiled 0\n");
 }
@@ -105,7 +107,7 @@ TEST_CASE_FIXTURE(Cache, "with no driver the error says how to get one") {
   const std::string output =
       output_of_process("-u OCL_ICD_FILENAMES OCL_ICD_VENDORS='" + path().string() + "'");
   CHECK_MESSAGE(output.starts_with("failed: 0 devices, status 2: no OpenCL device"), output);
-  CHECK(output.find("pocl-opencl-icd") != std::string::npos);
+  CHECK(output.contains("pocl-opencl-icd"));
 }
 
 TEST_CASE_FIXTURE(Cache, "the cache is private, and what others could have written is not loaded") {
@@ -145,7 +147,7 @@ TEST_CASE_FIXTURE(Cache, "a folder that takes no file costs a warning, and nothi
   SUBCASE("no folder at all") { folder = "/dev/null/cache"; }
   CHECK(programs_compiled() == 1);
   disk = Disk::sound;
-  CHECK(log.find("is not cached") != std::string::npos);
+  CHECK(log.contains("is not cached"));
   CHECK(files().empty());
 }
 

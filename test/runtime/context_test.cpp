@@ -29,7 +29,7 @@ TEST_CASE("a selector that matches no device lists the devices") {
   for (const char* selector : {"no such device", "999", "99999999999999999999999"}) {
     const Outcome outcome = outcome_of([&] { context({.device = selector}); });
     CHECK(outcome.status == CLSORT_NO_DEVICE);
-    CHECK(outcome.message.find(shared_context().device().name) != std::string::npos);
+    CHECK(outcome.message.contains(shared_context().device().name));
   }
 }
 
@@ -45,7 +45,7 @@ TEST_CASE("the log goes to the caller, at the level asked for") {
   CHECK(warnings == "");
   std::string trace;
   CHECK(sorts_right(context(logging_to(trace, CLSORT_LOG_TRACE))));
-  CHECK(trace.find(" us\n") != std::string::npos);
+  CHECK(trace.contains(" us\n"));
 }
 
 TEST_CASE("a plan prints itself as explain does, which compiles nothing") {
@@ -77,7 +77,7 @@ TEST_CASE("eight threads share one context that has built nothing yet") {
       // Each thread has its own message.
       const std::string number = std::to_string(100 + seed);
       const request wrong{.key = uint32, .index_size = 100 + seed};
-      right &= outcome_of([&] { explain(ctx, wrong); }).message.find(number) != std::string::npos;
+      right &= outcome_of([&] { explain(ctx, wrong); }).message.contains(number);
       if (seed == 0) ctx.release_memory();
     }
     return right;
@@ -148,7 +148,7 @@ TEST_CASE("a forked child gets an error rather than a hang") {
   if (child == 0) {
     alarm(20);
     const auto told = [](const std::function<void()>& call) {
-      return outcome_of(call).message.find("forked") != std::string::npos;
+      return outcome_of(call).message.contains("forked");
     };
     const bool refused = told([&] { sorts_right(*ctx); }) && told([] { context(); });
     ctx.reset();

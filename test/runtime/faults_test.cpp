@@ -145,7 +145,7 @@ TEST_CASE("a failed build reports the compiler's log, and the next one works") {
     const Outcome outcome = outcome_of([&] { pairs.sort_with(ctx); });
     INFO(outcome.message);
     CHECK(outcome.status == CLSORT_BUILD_FAILED);
-    CHECK(outcome.message.find("no_such_name") != std::string::npos);
+    CHECK(outcome.message.contains("no_such_name"));
     CHECK(pairs == Pairs::random(1000));
   }
   CHECK(sorts_right(ctx));
@@ -170,7 +170,7 @@ TEST_CASE("a kernel that allows smaller groups than its device is planned again"
   Spy spy;
   spy.kernel_group_size = 8;
   CHECK(sorts_right(ctx, 100));
-  CHECK(log.find("planning again") != std::string::npos);
+  CHECK(log.contains("planning again"));
 }
 
 }  // namespace

@@ -15,13 +15,13 @@ Pairs Pairs::random(std::size_t count, unsigned seed) {
   Pairs pairs{Words(count), Words(count)};
   std::mt19937 engine(seed);
   for (std::uint32_t& key : pairs.keys) key = static_cast<std::uint32_t>(engine()) & 0xff0000f0;
-  std::iota(pairs.values.begin(), pairs.values.end(), 0);
+  std::ranges::iota(pairs.values, 0);
   return pairs;
 }
 
 Pairs Pairs::sorted(std::size_t count) const {
   std::vector<std::size_t> order(std::min(count, keys.size()));
-  std::iota(order.begin(), order.end(), 0);
+  std::ranges::iota(order, 0);
   std::ranges::stable_sort(order, {}, [&](std::size_t i) { return keys[i]; });
   Pairs result = *this;
   for (std::size_t i = 0; i < order.size(); ++i) {

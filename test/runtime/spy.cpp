@@ -51,7 +51,7 @@ void note_map(std::size_t bytes) {
 }
 
 template <class Value>
-Value setting(Value Spy::*field) {
+Value setting(Value Spy::* field) {
   const std::scoped_lock lock(mutex);
   return active != nullptr ? active->*field : Value{};
 }
@@ -64,7 +64,7 @@ int events_in(Argument argument) {
 
 // Whole devices have no reference count.
 int references_from(std::string_view function) {
-  if (function.find("Device") != std::string_view::npos) return 0;
+  if (function.contains("Device")) return 0;
   if (function.starts_with("clRelease")) return -1;
   return function.starts_with("clCreate") || function.starts_with("clRetain") ? 1 : 0;
 }

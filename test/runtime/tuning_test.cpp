@@ -17,7 +17,7 @@ const std::string sample =
     "checksum: 14d3d784e49580736feeb5d14684c0ff\n";
 
 bool has_sample_limit(const context& ctx) {
-  return explain(ctx, pairs_request(10)).find("bitonic limit of 777") != std::string::npos;
+  return explain(ctx, pairs_request(10)).contains("bitonic limit of 777");
 }
 
 context with_tuning(const std::string& text) {
@@ -103,12 +103,12 @@ TEST_CASE_FIXTURE(TemporaryFolder, "the tuner saves what later contexts load") {
   const std::string report = tune(context(options), 1);
   INFO(report, log);
   REQUIRE(files().size() == 1);
-  CHECK(report.find("saved in " + files()[0].string()) != std::string::npos);
-  CHECK(report.find("fails") == std::string::npos);
-  CHECK(log.find(" of the time") != std::string::npos);
+  CHECK(report.contains("saved in " + files()[0].string()));
+  CHECK_FALSE(report.contains("fails"));
+  CHECK(log.contains(" of the time"));
 
   const context tuned(options);
-  CHECK(log.find("tuning from " + files()[0].string()) != std::string::npos);
+  CHECK(log.contains("tuning from " + files()[0].string()));
   CHECK(sorts_right(tuned));
 }
 

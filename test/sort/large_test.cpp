@@ -82,7 +82,7 @@ TEST_SUITE("large") {
     using Record = std::array<std::uint64_t, 13>;
     const auto record_at = [](std::uint64_t i) {
       Record record{};
-      std::iota(record.begin(), record.end(), bench::mix(i));
+      std::ranges::iota(record, bench::mix(i));
       return record;
     };
     check_by_counting({.key = uint8}, 4 * gibi / sizeof(Record) + 12'345, record_at,

@@ -144,8 +144,7 @@ TEST_SUITE("narrow") {
     for (const type narrow : {int8, uint16, float16, bfloat16}) {
       // The CPU shape on a GPU leaves them to radix, which other cases test.
       Scenario scenario{.request = {.key = narrow, .max_count = 600'011}, .home = Home::device};
-      if (explain(context_with(sliced), scenario.request).find("tally") == std::string::npos)
-        continue;
+      if (!explain(context_with(sliced), scenario.request).contains("tally")) continue;
       scenario.device_count_size = 4;
       for (const std::uint64_t count : {0U, 1U, 257U, 65'536U, 600'011U}) {
         scenario.count = count;

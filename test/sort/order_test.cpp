@@ -24,7 +24,7 @@ Words origins_after_sorting(const std::vector<Key>& keys, options how) {
     how.algorithm = forced;
     std::vector<Key> sorted = keys;
     Words origins(keys.size());
-    std::iota(origins.begin(), origins.end(), 0);
+    std::ranges::iota(origins, 0);
     sort_by_key(context_with(), how, sorted, origins);
     for (std::size_t i = 0; i < keys.size(); ++i) CHECK(sorted[i] == keys.at(origins[i]));
     results.push_back(origins);

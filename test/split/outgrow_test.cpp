@@ -111,7 +111,7 @@ TEST_CASE("pairs in parts get the stable order, at any number of parts") {
       std::vector<std::uint32_t> input(2 * count);
       for (std::uint32_t& key : input) key = static_cast<std::uint32_t>(random() % distinct);
       std::vector<std::uint32_t> order(input.size());
-      std::iota(order.begin(), order.end(), 0);
+      std::ranges::iota(order, 0);
       auto keys = input;
       auto payload = order;
       sort_by_key(ctx, keys, payload);

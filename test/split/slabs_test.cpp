@@ -44,7 +44,7 @@ std::vector<Run> slabs_of(const std::vector<Run>& runs, std::uint64_t stride,
       const auto items =
           std::span(runs[run]).subspan(cutter.reach(run).begin, cutter.reach(run).size());
       const auto kept = items.first(cutter.cut(run, arrays_of(items)));
-      slab.insert(slab.end(), kept.begin(), kept.end());
+      slab.append_range(kept);
       in_reach += items.size();
     }
     REQUIRE(!slab.empty());
@@ -77,7 +77,7 @@ TEST_CASE("slabs are bounded, and sorted one by one give the stable order") {
     for (Run& slab :
          slabs_of(runs, stride, least_capacity + (seed % 3 == 0 ? 0 : random() % 500))) {
       std::ranges::stable_sort(slab, {}, &Item::key);
-      joined.insert(joined.end(), slab.begin(), slab.end());
+      joined.append_range(slab);
     }
     REQUIRE(joined == expected);
   }

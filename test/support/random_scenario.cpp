@@ -23,7 +23,8 @@ class Dice {
   bool one_in(std::uint64_t n) { return up_to(n - 1) == 0; }
   // Each number of digits is as likely as any other.
   std::uint64_t size_up_to(std::uint64_t most) {
-    return up_to(most >> up_to(std::max<std::uint64_t>(std::bit_width(most), 1) - 1));
+    const auto digits = static_cast<std::uint64_t>(std::bit_width(most | 1));
+    return up_to(most >> up_to(digits - 1));
   }
   template <class T>
   T among(std::initializer_list<T> choices) {

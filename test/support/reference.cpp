@@ -95,7 +95,7 @@ Positions order_within(const Positions& bounds, std::uint64_t count, const Scena
   const request& asked = scenario.request;
   const bool bare = has_bare_keys(scenario);
   Positions order(count);
-  std::iota(order.begin(), order.end(), 0);
+  std::ranges::iota(order, 0);
   for (auto field = asked.key.rbegin(); field != asked.key.rend(); ++field) {
     const Operand& items = input.at(source_name(field->array));
     const bool descending = field->descending != asked.descending;

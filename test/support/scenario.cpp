@@ -13,7 +13,7 @@ std::vector<std::size_t> Scenario::item_sizes() const {
   for (const key& field : request.key) {
     if (field.array == 0) sizes[0] = std::max(sizes[0], field.offset + size_of(field));
   }
-  sizes.insert(sizes.end(), request.payloads.begin(), request.payloads.end());
+  sizes.append_range(request.payloads);
   return sizes;
 }
 

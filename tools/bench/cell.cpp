@@ -1,6 +1,7 @@
 #include "cell.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cstring>
 #include <new>
 #include <numeric>
@@ -38,7 +39,7 @@ void make_records(const Cell& cell, std::uint64_t seed, std::byte* records) {
       std::byte* record = records + i * size;
       fill(record, layout.common_prefix, seed);
       fill(record + layout.common_prefix, size - layout.common_prefix,
-           __builtin_bswap64(cell.distribution->key(draw)));
+           std::byteswap(cell.distribution->key(draw)));
       if (size > layout.key_size) fill(record + size - 4, 4, i);
     }
   });

@@ -1,4 +1,4 @@
-// What one row of the benchmark sorts. C++17, since nvcc reads it too.
+// What one row of the benchmark sorts. C++20, since nvcc reads it too.
 #pragma once
 
 #include <clsort/clsort.h>

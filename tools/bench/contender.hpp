@@ -1,4 +1,4 @@
-// What clsort and its peers have in common. C++17, since nvcc reads it too.
+// What clsort and its peers have in common. C++20, since nvcc reads it too.
 #pragma once
 
 #include <memory>

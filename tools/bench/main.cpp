@@ -5,6 +5,7 @@
 #include <cstdio>
 #include <exception>
 #include <map>
+#include <print>
 
 #include "first_call.hpp"
 #include "measure.hpp"
@@ -80,7 +81,7 @@ std::vector<Variant> variants_for(const Options& options) {
 std::vector<Peer> peers_for(Names names, bool is_gpu) {
   if (names.empty()) names = is_gpu ? Names{"cub"} : Names{"ips4o", "vqsort"};
   std::vector<Peer> peers = built_peers();
-  std::erase_if(peers, [&](const Peer& peer) { return std::ranges::count(names, peer.name) == 0; });
+  std::erase_if(peers, [&](const Peer& peer) { return !std::ranges::contains(names, peer.name); });
   return peers;
 }
 
@@ -125,6 +126,6 @@ int main(int argc, char** argv) try {
   for (int i = 1; i < argc; ++i) command.append(" ").append(argv[i]);
   return run(options, command);
 } catch (const std::exception& error) {
-  std::fprintf(stderr, "cl-sort-bench: %s\n", error.what());
+  std::println(stderr, "cl-sort-bench: {}", error.what());
   return 2;
 }

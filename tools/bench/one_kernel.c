@@ -6,7 +6,7 @@
 
 static unsigned char binary[1 << 24];
 
-static void require(int holds, const char* step) {
+static void require(bool holds, const char* step) {
   if (holds) return;
   fprintf(stderr, "one-kernel: cannot %s\n", step);
   exit(1);
@@ -16,9 +16,9 @@ static cl_device_id first_device(cl_device_type type) {
   cl_platform_id platforms[16];
   cl_uint count = 0;
   clGetPlatformIDs(16, platforms, &count);
-  cl_device_id device = NULL;
-  for (cl_uint i = 0; i < count && i < 16 && device == NULL; ++i) {
-    clGetDeviceIDs(platforms[i], type, 1, &device, NULL);
+  cl_device_id device = nullptr;
+  for (cl_uint i = 0; i < count && i < 16 && device == nullptr; ++i) {
+    clGetDeviceIDs(platforms[i], type, 1, &device, nullptr);
   }
   return device;
 }
@@ -26,36 +26,37 @@ static cl_device_id first_device(cl_device_type type) {
 static void save(cl_program program, const char* path) {
   size_t size = 0;
   unsigned char* bytes = binary;
-  clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof size, &size, NULL);
-  require(size <= sizeof binary, "hold the binary");
-  clGetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof bytes, &bytes, NULL);
+  clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof size, &size, nullptr);
+  require(size > 0 && size <= sizeof binary, "hold the binary");
+  clGetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof bytes, &bytes, nullptr);
   FILE* file = fopen(path, "wb");
-  require(file != NULL && fwrite(binary, size, 1, file) == 1 && fclose(file) == 0, "save it");
+  require(file != nullptr && fwrite(binary, 1, size, file) == size && fclose(file) == 0, "save it");
 }
 
 int main(int argc, char** argv) {
   require(argc == 2, "run without the name of a cache file");
   cl_device_id device = first_device(CL_DEVICE_TYPE_GPU);
-  if (device == NULL) device = first_device(CL_DEVICE_TYPE_ALL);
-  cl_context context = clCreateContext(NULL, 1, &device, NULL, NULL, NULL);
-  cl_command_queue queue = clCreateCommandQueue(context, device, 0, NULL);
+  if (device == nullptr) device = first_device(CL_DEVICE_TYPE_ALL);
+  cl_context context = clCreateContext(nullptr, 1, &device, nullptr, nullptr, nullptr);
+  cl_command_queue queue = clCreateCommandQueue(context, device, 0, nullptr);
 
   const char* source = "kernel void add(global int* number) { ++*number; }";
   const unsigned char* bytes = binary;
   FILE* cached = fopen(argv[1], "rb");
-  const size_t size = cached != NULL ? fread(binary, 1, sizeof binary, cached) : 0;
+  const size_t size = cached != nullptr ? fread(binary, 1, sizeof binary, cached) : 0;
+  if (cached != nullptr) fclose(cached);
   cl_program program =
-      size > 0 ? clCreateProgramWithBinary(context, 1, &device, &size, &bytes, NULL, NULL)
-               : clCreateProgramWithSource(context, 1, &source, NULL, NULL);
-  require(clBuildProgram(program, 1, &device, "", NULL, NULL) == CL_SUCCESS, "build");
+      size > 0 ? clCreateProgramWithBinary(context, 1, &device, &size, &bytes, nullptr, nullptr)
+               : clCreateProgramWithSource(context, 1, &source, nullptr, nullptr);
+  require(clBuildProgram(program, 1, &device, "", nullptr, nullptr) == CL_SUCCESS, "build");
 
   int number = 1;
   const size_t one = 1;
-  cl_mem buffer = clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, sizeof number, &number, NULL);
-  cl_kernel kernel = clCreateKernel(program, "add", NULL);
+  cl_mem buffer = clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, sizeof number, &number, nullptr);
+  cl_kernel kernel = clCreateKernel(program, "add", nullptr);
   clSetKernelArg(kernel, 0, sizeof buffer, &buffer);
-  clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &one, &one, 0, NULL, NULL);
-  clEnqueueReadBuffer(queue, buffer, CL_TRUE, 0, sizeof number, &number, 0, NULL, NULL);
+  clEnqueueNDRangeKernel(queue, kernel, 1, nullptr, &one, &one, 0, nullptr, nullptr);
+  clEnqueueReadBuffer(queue, buffer, CL_TRUE, 0, sizeof number, &number, 0, nullptr, nullptr);
   require(number == 2, "run the kernel");
   if (size == 0) save(program, argv[1]);
   return 0;

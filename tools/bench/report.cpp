@@ -7,6 +7,7 @@
 #include <fstream>
 #include <map>
 #include <nlohmann/json.hpp>
+#include <print>
 #include <stdexcept>
 #include <thread>
 #include <utility>
@@ -35,24 +36,23 @@ double ratio(const Row& row, std::size_t variant) {
 
 void print_row(const Row& row) {
   const Cell& cell = *row.cell;
-  std::printf("%-10s %-8s %-10s", std::string(cell.distribution->name).c_str(),
-              cell.layout->name.c_str(), size_text(row).c_str());
+  std::print("{:10} {:8} {:10}", cell.distribution->name, cell.layout->name, size_text(row));
   for (std::size_t i = 0; i < row.ours.size(); ++i) {
     const Timing& ours = row.ours[i];
     if (!ours.error.empty()) {
-      std::printf(" | %16s", "FAILED");
+      std::print(" | {:>16}", "FAILED");
       continue;
     }
-    std::printf(" | %9.1f", ours.seconds * 1e6);
-    if (ratio(row, i) != 0) std::printf(" %5.2fx", ratio(row, i));
+    std::print(" | {:9.1f}", ours.seconds * 1e6);
+    if (ratio(row, i) != 0) std::print(" {:5.2f}x", ratio(row, i));
     if (row.ours.size() > 1 || ours.scratch == 0) continue;
-    std::printf(" %7.1f M/s scratch %.2f", static_cast<double>(cell.count) / ours.seconds / 1e6,
-                ours.scratch);
+    std::print(" {:7.1f} M/s scratch {:.2f}", static_cast<double>(cell.count) / ours.seconds / 1e6,
+               ours.scratch);
   }
   for (const Timing& peer : row.peers) {
-    if (peer.error.empty()) std::printf(" | %s %.1f", peer.name.c_str(), peer.seconds * 1e6);
+    if (peer.error.empty()) std::print(" | {} {:.1f}", peer.name, peer.seconds * 1e6);
   }
-  std::printf("\n");
+  std::println();
 }
 
 Json to_json(const std::vector<Timing>& timings) {
@@ -92,11 +92,10 @@ void summarise_group(const std::string& group, const std::vector<const Row*>& ro
     if (worst == nullptr || ratio(*row, variant) < ratio(*worst, variant)) worst = row;
   }
   if (worst == nullptr) return;
-  std::printf("= %s, %s: geometric mean %.2fx of %zu cells; worst %.2fx (%s %s %s)\n",
-              group.c_str(), worst->ours[variant].name.c_str(),
-              std::exp(log_sum / static_cast<double>(cells)), cells, ratio(*worst, variant),
-              std::string(worst->cell->distribution->name).c_str(),
-              worst->cell->layout->name.c_str(), size_text(*worst).c_str());
+  std::println("= {}, {}: geometric mean {:.2f}x of {} cells; worst {:.2f}x ({} {} {})", group,
+               worst->ours[variant].name, std::exp(log_sum / static_cast<double>(cells)), cells,
+               ratio(*worst, variant), worst->cell->distribution->name, worst->cell->layout->name,
+               size_text(*worst));
 }
 
 }  // namespace
@@ -108,28 +107,27 @@ Report::Report(const clsort::device_info& device, Method method, std::string com
       command_(std::move(command)),
       json_path_(std::move(json_path)) {
   write_json();
-  std::printf("# %s, driver %s; microseconds, and the fastest peer's time over ours\n", device.name,
-              device.driver);
-  std::printf("# columns:");
-  for (const Variant& variant : method_.variants) std::printf(" %s |", variant.name.c_str());
+  std::println("# {}, driver {}; microseconds, and the fastest peer's time over ours", device.name,
+               device.driver);
+  std::print("# columns:");
+  for (const Variant& variant : method_.variants) std::print(" {} |", variant.name);
   for (const Peer& peer : method_.peers) {
-    std::printf(" %s%s%s", peer.name.c_str(), peer.version.empty() ? "" : "-",
-                peer.version.c_str());
+    std::print(" {}{}{}", peer.name, peer.version.empty() ? "" : "-", peer.version);
   }
-  std::printf("\n");
+  std::println();
 }
 
 void Report::add(const Row& row) {
   const Cell& cell = *row.cell;
   if (rows_.empty() || rows_.back().cell->suite != cell.suite) {
-    std::printf("# %s: %s\n", cell.suite.c_str(), cell.on_host ? "host arrays" : "device buffers");
+    std::println("# {}: {}", cell.suite, cell.on_host ? "host arrays" : "device buffers");
   }
   print_row(row);
   for (const auto* timings : {&row.ours, &row.peers}) {
     for (const Timing& timing : *timings) {
-      if (!timing.trace.empty()) std::printf("    %s\n", timing.trace.c_str());
+      if (!timing.trace.empty()) std::println("    {}", timing.trace);
       if (timing.error.empty()) continue;
-      std::printf("    %s FAILED: %s\n", timing.name.c_str(), timing.error.c_str());
+      std::println("    {} FAILED: {}", timing.name, timing.error);
       has_errors_ = true;
     }
   }

@@ -72,10 +72,6 @@ const Entry& named(const std::vector<Entry>& table, const std::string& name) {
   return *std::ranges::find(table, name, &Entry::name);
 }
 
-bool has(const Names& names, std::string_view name) {
-  return std::ranges::find(names, name) != names.end();
-}
-
 std::vector<std::size_t> parse_sizes(const Names& words) {
   const std::regex number(R"([1-9]\d{0,9})");
   const std::regex powers(R"(2\^([12]?\d|3[01])(?:\.\.2\^([12]?\d|3[01])(?::([1-9]\d?))?)?)");
@@ -105,7 +101,9 @@ Names types_for(const Selection& selection, const Suite& suite, const Distributi
   Names types = usual != usual_types.end() ? usual->second : core_types;
   if (!suite.types.empty()) types = suite.types;
   if (!selection.types.empty()) {
-    std::erase_if(types, [&](const std::string& type) { return !has(selection.types, type); });
+    std::erase_if(types, [&](const std::string& type) {
+      return !std::ranges::contains(selection.types, type);
+    });
   }
   return types;
 }
@@ -132,8 +130,8 @@ void add_cells(const Selection& selection, const Suite& suite, bool is_gpu,
   const Names wanted =
       selection.distributions.empty() ? Names{suite.distribution} : selection.distributions;
   for (const Distribution& distribution : distributions) {
-    const bool by_name = has(wanted, distribution.name);
-    if (!by_name && !has(wanted, distribution.group)) continue;
+    const bool by_name = std::ranges::contains(wanted, distribution.name);
+    if (!by_name && !std::ranges::contains(wanted, distribution.group)) continue;
     for (const std::string& type : types_for(selection, suite, distribution, by_name)) {
       const Layout& layout = named(layouts, type);
       if (layout.is_float() && !distribution.makes_floats) continue;

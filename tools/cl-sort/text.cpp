@@ -1,13 +1,11 @@
 #include "text.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <array>
 #include <cerrno>
 #include <cstdio>
 #include <system_error>
-#include <tuple>
 
 namespace clsort::tool {
 
@@ -25,9 +23,8 @@ void print(std::string_view text) {
 }
 
 std::string printable(std::string_view text) {
-  // Before version 9, fmt escapes strings only inside a tuple or a range: ("text").
-  const std::string wrapped = fmt::format("{}", std::tuple(text));
-  return wrapped.substr(2, wrapped.size() - 4);
+  const std::string quoted = fmt::format("{:?}", text);
+  return quoted.substr(1, quoted.size() - 2);
 }
 
 std::string grouped(std::uint64_t number) { return fmt::format("{}", fmt::group_digits(number)); }

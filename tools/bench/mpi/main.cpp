@@ -4,6 +4,7 @@
 #include <chrono>
 #include <clsort/clsort_mpi.hpp>
 #include <cstdio>
+#include <print>
 #include <thread>
 
 #include "../distributions.hpp"
@@ -114,12 +115,12 @@ void measure(const Settings& settings, const Team& team) {
   const auto [ours, report] = time_ours(settings, team, input);
   const double peer = time_peer(settings, team, input);
   if (team.rank != 0) return;
-  std::printf("%5d %10.1f %9.1f %8.1f %11.1f %7.1f %11.1f %5.2f %6.0f %12.1f %12.1f\n", team.size,
-              1e3 * report.first_sort_seconds, 1e3 * report.splitter_seconds,
-              1e3 * report.exchange_seconds, 1e3 * report.second_sort_seconds, 1e3 * ours,
-              1e3 * peer, peer / ours, static_cast<double>(report.splitter_rounds),
-              static_cast<double>(report.splitter_bytes) / 0x1p10,
-              static_cast<double>(report.exchange_bytes) / 0x1p20);
+  std::println(
+      "{:5} {:10.1f} {:9.1f} {:8.1f} {:11.1f} {:7.1f} {:11.1f} {:5.2f} {:6} {:12.1f} {:12.1f}",
+      team.size, 1e3 * report.first_sort_seconds, 1e3 * report.splitter_seconds,
+      1e3 * report.exchange_seconds, 1e3 * report.second_sort_seconds, 1e3 * ours, 1e3 * peer,
+      peer / ours, report.splitter_rounds, static_cast<double>(report.splitter_bytes) / 0x1p10,
+      static_cast<double>(report.exchange_bytes) / 0x1p20);
   std::fflush(stdout);
 }
 
@@ -134,11 +135,11 @@ void sleep_until_all_arrive() {
 
 void measure_all(const Settings& settings, const Team& world) {
   if (world.rank == 0) {
-    std::printf(
-        "%s u64+u64 items on each rank, %s; milliseconds and bytes on rank 0\n"
+    std::println(
+        "{} u64+u64 items on each rank, {}; milliseconds and bytes on rank 0\n"
         "ranks first sort splitters exchange second sort  clsort sample sort ratio rounds "
-        "splitter KiB exchange MiB\n",
-        std::to_string(settings.items).c_str(), settings.distribution.c_str());
+        "splitter KiB exchange MiB",
+        settings.items, settings.distribution);
   }
   for (int ranks = settings.fewest_ranks;; ranks *= 2) {
     Team team{MPI_COMM_NULL, world.rank, std::min(ranks, world.size)};
@@ -188,7 +189,7 @@ int main(int argc, char** argv) {
     MPI_Finalize();
     return status;
   } catch (const std::exception& failure) {
-    std::fprintf(stderr, "cl-sort-mpi-bench: %s\n", failure.what());
+    std::println(stderr, "cl-sort-mpi-bench: {}", failure.what());
     return MPI_Abort(MPI_COMM_WORLD, 1);
   }
 }

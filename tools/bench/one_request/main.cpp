@@ -10,6 +10,7 @@
 #include <fstream>
 #include <functional>
 #include <limits>
+#include <print>
 #include <span>
 #include <string>
 #include <vector>
@@ -68,13 +69,12 @@ class Bench {
     const Array& result = data_.indices != nullptr ? indices_ : items_;
     std::ofstream(settings_.output)
         .write(result.data(), static_cast<std::streamsize>(result.size()));
-    std::printf("%g %zu\n", best_, launches());
+    std::println("{} {}", best_, launches());
   }
 
  private:
   // The first call builds the kernels and touches the scratch.
-  void time(
-      const std::function<void()>& call, const std::function<void()>& wait = [] {}) {
+  void time(const std::function<void()>& call, const std::function<void()>& wait = [] {}) {
     for (unsigned turn = 0; turn <= settings_.runs; ++turn) {
       std::memcpy(items_.data(), input_.data(), input_.size());
       wait();
@@ -144,7 +144,7 @@ class Bench {
     std::ofstream(settings_.output + "." + std::to_string(rank))
         .write(static_cast<const char*>(share.keys.source),
                static_cast<std::streamsize>(share.count * item_size_));
-    if (rank == 0) std::printf("%g 0\n", best_);
+    if (rank == 0) std::println("{} 0", best_);
     MPI_Finalize();
   }
 
@@ -198,6 +198,6 @@ int main(int argc, char** argv) try {
   clsort::bench::Bench(settings).run();
   return 0;
 } catch (const std::exception& failure) {
-  std::fprintf(stderr, "cl-sort-feature-bench: %s\n", failure.what());
+  std::println(stderr, "cl-sort-feature-bench: {}", failure.what());
   return 1;
 }

@@ -57,7 +57,7 @@ template <class Item, class Before = std::less<>>
 std::vector<std::uint32_t> stable_order(const std::vector<Item>& items, Before before = {},
                                         std::size_t segment_size = SIZE_MAX / 2) {
   std::vector<std::uint32_t> order(items.size());
-  std::iota(order.begin(), order.end(), 0U);
+  std::ranges::iota(order, 0U);
   for (std::size_t first = 0; first < order.size(); first += segment_size) {
     std::ranges::stable_sort(
         std::span(order).subspan(first, std::min(segment_size, order.size() - first)), before,
@@ -83,7 +83,7 @@ bool sorts_keys(const Trial& trial) {
 bool sorts_pairs(const Trial& trial) {
   Words sorted = trial.words;
   std::vector<std::uint32_t> payloads(sorted.size());
-  std::iota(payloads.begin(), payloads.end(), 0U);
+  std::ranges::iota(payloads, 0U);
   sort_by_key(trial.device, trial.how, sorted, payloads);
   return payloads == stable_order(trial.words) && is_in_order(sorted, trial.words, payloads);
 }

@@ -122,7 +122,7 @@ class Command {
     const Rewrite& rewrite = rewrites_.emplace_back(
         input.file(), input.size(), layouts_[i].arrays, job_.count,
         outputs_.emplace_back(destinations_[i], input.size()).file(), workspace_);
-    job_.targets.insert(job_.targets.end(), rewrite.targets().begin(), rewrite.targets().end());
+    job_.targets.append_range(rewrite.targets());
   }
 
   void open_index_output() {

@@ -25,6 +25,7 @@ const Literal& expect(const Literal& value, Literal::Kind kind, std::string_view
   if (value.kind != kind) reject(fmt::format("{} is malformed", what));
   return value;
 }
+const Literal& expect(Literal&&, Literal::Kind, std::string_view) = delete;  // it would dangle
 
 std::uint64_t product(std::uint64_t a, std::uint64_t b) {
   if (b != 0 && a > largest_size / b) reject("its size is beyond any file's");
@@ -37,7 +38,7 @@ std::uint64_t element_count(const Shape& shape) {
   for (const std::uint64_t length : shape) {
     count = product(count, std::max<std::uint64_t>(length, 1));
   }
-  return std::ranges::count(shape, 0) > 0 ? 0 : count;
+  return std::ranges::contains(shape, 0) ? 0 : count;
 }
 
 Shape read_shape(const Literal& value) {
@@ -128,7 +129,7 @@ void add_member(const Literal& member, const std::string& outer_name, NpyHeader&
   } else {
     add_fields(parts[1], name, header);
   }
-  const bool padding = own_name.empty() && parts[1].text.find('V') != std::string::npos;
+  const bool padding = own_name.empty() && parts[1].text.contains('V');
   if (padding) header.fields.resize(known_fields);
   if (header.element_size > largest_size) reject("its size is beyond any file's");
 }

@@ -2,21 +2,13 @@
 
 #include <fmt/format.h>
 
-#include <cmath>
+#include <bit>
 #include <cstdint>
 
 #include "text.hpp"
 
 namespace clsort::tool {
 namespace {
-
-float from_float16(std::uint16_t bits) {
-  const int exponent = bits >> 10 & 31;
-  const auto fraction = static_cast<float>(bits & 1023);
-  float magnitude = std::ldexp(exponent > 0 ? 1024 + fraction : 2 * fraction, exponent - 25);
-  if (exponent == 31) magnitude = fraction == 0 ? INFINITY : NAN;
-  return bits >> 15 != 0 ? -magnitude : magnitude;
-}
 
 // NumPy pads strings with zeros.
 std::string quoted(std::string_view text) {
@@ -45,7 +37,7 @@ std::string plain_text(const ValueType& type, const std::byte* stored) {
     case int64:
       return fmt::to_string(as(std::int64_t{}));
     case float16:
-      return fmt::to_string(from_float16(as(std::uint16_t{})));
+      return fmt::to_string(static_cast<float>(as(_Float16{})));
     case bfloat16:
       return fmt::to_string(std::bit_cast<float>(std::uint32_t{as(std::uint16_t{})} << 16));
     case float32:

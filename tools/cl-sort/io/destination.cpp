@@ -17,7 +17,7 @@ namespace fs = std::filesystem;
 
 // /dev/stdout and /dev/fd/N lead there, and stand for a descriptor, not for its file's name.
 bool is_in_proc(const fs::path& folder) {
-  struct statfs system {};
+  struct statfs system{};
   return statfs(folder.c_str(), &system) == 0 && system.f_type == PROC_SUPER_MAGIC;
 }
 
@@ -45,7 +45,7 @@ bool Destination::is_same_as(const Destination& other) const {
 }
 
 Destination find_destination(const std::string& given) {
-  struct stat status {};
+  struct stat status{};
   if (given == "-") {
     if (fstat(STDOUT_FILENO, &status) != 0) fail_call("standard output", "write");
     return {"standard output", "", "", status};

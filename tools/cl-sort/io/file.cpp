@@ -39,7 +39,7 @@ File::~File() {
 }
 
 struct stat File::status() const {
-  struct stat status {};
+  struct stat status{};
   if (fstat(descriptor_, &status) != 0) fail_call(name_, "examine");
   return status;
 }

@@ -48,7 +48,7 @@ void handle_signals() {
   sigset_t endings;
   sigemptyset(&endings);
   for (const int ending : {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGALRM, SIGUSR1, SIGUSR2, SIGXCPU}) {
-    struct sigaction action {};
+    struct sigaction action{};
     sigaction(ending, nullptr, &action);
     if (action.sa_handler != SIG_IGN) sigaddset(&endings, ending);  // nohup ignores SIGHUP
   }

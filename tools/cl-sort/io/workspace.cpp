@@ -26,7 +26,7 @@ bool takes_files(const std::string& folder) {
 }
 
 bool is_on_disk(const std::string& folder) {
-  struct statfs system {};
+  struct statfs system{};
   return statfs(folder.c_str(), &system) == 0 && system.f_type != TMPFS_MAGIC &&
          system.f_type != RAMFS_MAGIC;
 }

@@ -27,7 +27,7 @@ Job with_keys_extracted(const Job& job, Workspace& workspace) {
   Job narrow = job;
   narrow.sources = {workspace.spool(job.count, size_of_keys(job))};
   const Column& extracted = narrow.sources[0];
-  for (std::size_t offset = 0; Key & key : narrow.keys) {
+  for (std::size_t offset = 0; Key& key : narrow.keys) {
     key.array = 0;
     key.field.offset = std::exchange(offset, offset + key.field.type.size);
   }

@@ -120,7 +120,7 @@ class RunSorter {
       run.first = done;
       run.count = std::min(capacity_, segment.size() - done);
       items_.read(segment.begin + done, run.count, run.arrays(), progress_);
-      if (job().indices) std::iota(run.indices().begin(), run.indices().end(), first_index + done);
+      if (job().indices) std::ranges::iota(run.indices(), first_index + done);
       done += run.count;
       if (strategy_.cached) return;
       for (const Column& source : job().sources) source.uncache(segment.begin, done);
