@@ -68,8 +68,7 @@ std::uint64_t Builder::most_groups() const {
   const std::uint64_t count = std::max(request_.max_count, request_.max_segments);
   const std::uint64_t item_size =
       std::reduce(request_.item_sizes.begin(), request_.item_sizes.end());
-  const bool is_short =
-      is_for_one_core(count, target_) && count * item_size <= 16 * cpu_items_per_worker(target_);
+  const bool is_short = is_for_one_core(count, target_) && count * item_size <= 512 * kib;
   return target_.shape == Shape::cpu && is_short ? 1 : Grid{}.most;
 }
 

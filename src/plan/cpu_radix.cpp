@@ -100,8 +100,10 @@ class CpuRadixPlanner {
 
   void size_cache() {
     const bool whole = word_is_key(sort_.layout);
+    // With few keys to a vector, a pass overtakes the network sooner.
+    const u64 whole_keys = rooms_.lanes == cpu::MOST_LANES || in_halves() ? 64 * kib : 48 * kib;
     // A position takes bits of a word from the key, so more items tie in larger buckets.
-    constants_.capacity = tuned("cpu.capacity", whole ? 64 * kib : 24 * kib, 2 * cpu::MOST_LANES,
+    constants_.capacity = tuned("cpu.capacity", whole ? whole_keys : 24 * kib, 2 * cpu::MOST_LANES,
                                 std::min(rooms_.words, 64 * kib - (whole ? 0 : 1)));
     const u64 least_for_network = u64{cpu::MOST_LANES} * (in_halves() ? 2 : 1);
     constants_.rank_limit = tuned("cpu.rank_limit", 32, least_for_network, cpu::MOST_RANKED);

@@ -16,10 +16,10 @@ inline std::uint64_t cpu_lanes(const Target& target) {
   return wanted >= 16 && target.device.local_memory >= 32 * kib ? 16 : 8;
 }
 
-// The fewest that are worth a core of their own.
+// The fewest that are worth a core of their own. A launch costs the same at any width of vector.
 inline std::uint64_t cpu_items_per_worker(const Target& target) {
-  return std::clamp<std::uint64_t>(target.tuning.get("cpu.items_per_worker", 32 * kib), 1,
-                                   UINT32_MAX);
+  const std::uint64_t usual = 2 * kib * cpu_lanes(target);
+  return std::clamp<std::uint64_t>(target.tuning.get("cpu.items_per_worker", usual), 1, UINT32_MAX);
 }
 
 inline bool is_for_one_core(std::uint64_t count, const Target& target) {

@@ -111,6 +111,13 @@ TEST_CASE("on a CPU 65536 bare keys share no work if one network holds them") {
   CHECK(launches_of(make_plan(sort_of(65'536, 4, {4}), server), "partition") == 1);
 }
 
+TEST_CASE("a CPU with narrower vectors shares shorter sorts among its cores") {
+  for (const Request& request : {sort_of(40'000, 8), sort_of(60'000, 4)}) {
+    CHECK(launches_of(make_plan(request, laptop), "partition") == 1);
+    CHECK(launches_of(make_plan(request, server), "partition") == 0);
+  }
+}
+
 TEST_CASE("on a CPU a short argsort wakes one core, and a long one all") {
   const auto groups_of_last_step = [](std::uint64_t count) {
     Request request = sort_of(count, 4);
