@@ -6,8 +6,7 @@
 
 static unsigned char binary[1 << 24];
 
-static void require(bool holds, const char* step) {
-  if (holds) return;
+[[noreturn]] static void fail_to(const char* step) {
   fprintf(stderr, "one-kernel: cannot %s\n", step);
   exit(1);
 }
@@ -27,14 +26,16 @@ static void save(cl_program program, const char* path) {
   size_t size = 0;
   unsigned char* bytes = binary;
   clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof size, &size, nullptr);
-  require(size > 0 && size <= sizeof binary, "hold the binary");
+  if (size > sizeof binary) fail_to("hold the binary");
   clGetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof bytes, &bytes, nullptr);
   FILE* file = fopen(path, "wb");
-  require(file != nullptr && fwrite(binary, 1, size, file) == size && fclose(file) == 0, "save it");
+  if (file == nullptr) fail_to("create the cache file");
+  const size_t written = fwrite(binary, 1, size, file);
+  if (fclose(file) != 0 || written != size) fail_to("save the binary");
 }
 
 int main(int argc, char** argv) {
-  require(argc == 2, "run without the name of a cache file");
+  if (argc != 2) fail_to("run without the name of a cache file");
   cl_device_id device = first_device(CL_DEVICE_TYPE_GPU);
   if (device == nullptr) device = first_device(CL_DEVICE_TYPE_ALL);
   cl_context context = clCreateContext(nullptr, 1, &device, nullptr, nullptr, nullptr);
@@ -48,7 +49,7 @@ int main(int argc, char** argv) {
   cl_program program =
       size > 0 ? clCreateProgramWithBinary(context, 1, &device, &size, &bytes, nullptr, nullptr)
                : clCreateProgramWithSource(context, 1, &source, nullptr, nullptr);
-  require(clBuildProgram(program, 1, &device, "", nullptr, nullptr) == CL_SUCCESS, "build");
+  if (clBuildProgram(program, 1, &device, "", nullptr, nullptr) != CL_SUCCESS) fail_to("build");
 
   int number = 1;
   const size_t one = 1;
@@ -57,7 +58,7 @@ int main(int argc, char** argv) {
   clSetKernelArg(kernel, 0, sizeof buffer, &buffer);
   clEnqueueNDRangeKernel(queue, kernel, 1, nullptr, &one, &one, 0, nullptr, nullptr);
   clEnqueueReadBuffer(queue, buffer, CL_TRUE, 0, sizeof number, &number, 0, nullptr, nullptr);
-  require(number == 2, "run the kernel");
+  if (number != 2) fail_to("run the kernel");
   if (size == 0) save(program, argv[1]);
   return 0;
 }
