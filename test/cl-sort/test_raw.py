@@ -216,7 +216,7 @@ def test_memory_stays_within_the_limit(how: str) -> None:
         cl_sort(f"{name} {how} -S {memory} -o /dev/null")
     # A CPU's driver gives each core local memory, which the small sort leaves untouched on most.
     local_memory = len(os.sched_getaffinity(0)) * (256 << 10)
-    # Most of the driver's memory is its mapped code, of which a run may hold megabytes less.
+    # On a busy machine, one measure of the driver's own memory can be megabytes too low.
     small = f"small {how} -S 2M -o small-out"
     before, large, after = map(peak_memory, [small, f"large {how} -S 24M -o out", small])
     assert large <= max(before, after) + local_memory + limit

@@ -52,7 +52,7 @@ void print_row(const Row& row) {
   for (const Timing& peer : row.peers) {
     if (peer.error.empty()) std::print(" | {} {:.1f}", peer.name, peer.seconds * 1e6);
   }
-  std::println();
+  std::print("\n");
 }
 
 Json to_json(const std::vector<Timing>& timings) {
@@ -114,7 +114,7 @@ Report::Report(const clsort::device_info& device, Method method, std::string com
   for (const Peer& peer : method_.peers) {
     std::print(" {}{}{}", peer.name, peer.version.empty() ? "" : "-", peer.version);
   }
-  std::println();
+  std::print("\n");
 }
 
 void Report::add(const Row& row) {
