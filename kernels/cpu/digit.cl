@@ -131,7 +131,7 @@ INLINE void draw_pieces(Digit* digit, local const Key* sorted, uint count) {
 INLINE uint bucket_count(const Worker* worker, Index size, uint tiles) {
   const ulong root = 1ul << bit_width(size) / 2, for_tiles = 128ul << bit_width(tiles);
   const uint power =
-      min(max(max(2 * root, for_tiles), (ulong)LEAST_BUCKET), (ulong)worker->plan.bucket_size);
+      min(max(max(4 * root, for_tiles), (ulong)LEAST_BUCKET), (ulong)worker->plan.bucket_size);
   // The network takes a whole merge more for a bucket just above a power of two.
   const uint target = power - power / 16;
   return clamp(size / target + 1, (Index)PIECES, (Index)1 << worker->plan.most_digit_bits);

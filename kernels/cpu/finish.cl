@@ -118,7 +118,7 @@ INLINE Jobs jobs_for(ulong ticket, uint large, uint small, ulong segments) {
 KERNEL finish(KERNEL_PARAMETERS) {
   OPEN_WORKER(worker);
   if (SPLITS && constants.in_fragments && PROGRESS->order) {
-    const Bucket whole = {0, worker->sort.extent.count, SOURCE};
+    const Input whole = open_input(worker, SOURCE, 0, worker->sort.extent.count);
     FOR_EACH_OWN_TILE(tile) deliver_ordered(worker, whole, PROGRESS->order, tile_at(worker, tile));
     return;
   }

@@ -15,32 +15,31 @@ INLINE void write_keys(const Worker* worker, global Item* to, Words keys) {
 
 // The input has at least two vectors of items.
 INLINE void sort_in_halves(const Worker* worker, Input input, Lookahead* ahead) {
-  local uint* words = LOCAL(cache.words);
+  local uint *words = LOCAL(cache.words), *sorted = LOCAL(cache.sorted);
   const uint size = (input.size + 1) / 2;
-  // Keys that are in order make words that are.
   FOR_EACH_VECTOR(i, size) {
     const Words early = CONVERT(Words, keys_at(worker, input, i));
-    const Words late = CONVERT(Words, keys_at(worker, input, input.size - LANES - i));
-    STORE(local, Words, words + i, join_halves(early, late.REVERSED));
+    const Words late = CONVERT(Words, keys_at(worker, input, input.size - size + i));
+    STORE(local, Words, words + i, join_halves(early, late));
   }
   // The middle key is there twice. One becomes the greatest, which is never written.
   if (input.size % 2) words[size - 1] |= 0xffff;
-  sort_words(words, size, ahead);
+  const Table table = padded_table(words, size);
+  sort_table(table, ahead);
 
   // The first step of the merge leaves halves that fall and then rise, as the padding goes on to.
-  local Words* rows = (local Words*)words;
-  PLAIN_LOOP for (uint i = 0; i * LANES < size; ++i) {
-    const Words low = low_keys(rows[i]), high = high_keys(rows[i]);
-    rows[i] = join_halves(max(low, high), min(low, high));
+  PLAIN_LOOP for (size_t i = 0; i < height_of(table); ++i) {
+    const Words low = low_keys(table.rows[i]), high = high_keys(table.rows[i]);
+    table.rows[i] = settle_lanes(join_halves(max(low, high), min(low, high)), LANES);
   }
-  const uint row_count = pad(words, size);
-  settle_runs(rows, 1 << bit_width(row_count - 1), row_count, ahead);
+  settle_spans(table, table.depth, false, ahead);
+  read_out(table, sorted);
 
   global Item* middle = output_of(worker, input).items + size;
   FOR_EACH_VECTOR(i, size) {
-    write_keys(worker, middle - LANES - i, high_keys(LOAD(local, Words, words + i)).REVERSED);
+    write_keys(worker, middle - LANES - i, high_keys(LOAD(local, Words, sorted + i)).REVERSED);
   }
   FOR_EACH_VECTOR(i, input.size - size) {
-    write_keys(worker, middle + i, low_keys(LOAD(local, Words, words + i)));
+    write_keys(worker, middle + i, low_keys(LOAD(local, Words, sorted + i)));
   }
 }

@@ -102,7 +102,7 @@ INLINE Span join_crowded(local const uint* words, uint size, Span ties, uint pos
 // Finds the keys that are out of order in the output. It swaps a pair, and lists more for later.
 INLINE void find_unsettled(const Worker* worker, Input sorted, uint position_bits, bool is_batch,
                            Unsettled* unsettled) {
-  local const uint* words = LOCAL(cache.words);
+  local const uint* words = LOCAL(cache.sorted);
   const uint last = sorted.size - 1 - LANES;
   PLAIN_LOOP for (uint next = 0; next + 1 < sorted.size;) {
     const uint i = min(next, last);
@@ -132,7 +132,7 @@ INLINE void find_unsettled(const Worker* worker, Input sorted, uint position_bit
 INLINE void gather(const Worker* worker, Arrays out, uint size, uint position_mask) {
   local const Entry* entries = LOCAL(cache.entries);
   // Volatile, or Clang loads the words as a vector and takes it apart again.
-  local const volatile uint* words = LOCAL(cache.words);
+  local const volatile uint* words = LOCAL(cache.sorted);
   local Entry* gathered = LOCAL(cache.gathered);
   if (!PAYLOAD_BITS) {
 #pragma unroll 4
@@ -171,21 +171,19 @@ INLINE void sort_by_network(const Worker* worker, Input input, bool is_batch, Lo
     }
   } else {
     const Range range = stage(worker, input);
-    if (range.low == range.high) {
-      copy_out(worker, input);
-      return;
-    }
     const uint leading_bits = 32 - position_bits - (is_batch ? LABEL_BITS : 0);
     drop = sub_sat(bit_width(range.high - range.low), leading_bits);
     make_words(worker, input, range.low, drop, position_bits, is_batch);
   }
 
-  sort_words(words, size, ahead);
+  const Table table = padded_table(words, size);
+  sort_table(table, ahead);
+  read_out(table, LOCAL(cache.sorted));
 
   const Input sorted = open_input(worker, DESTINATION, input.begin, size);
   if (word_is_key) {
     FOR_EACH_VECTOR(i, size) {
-      const Keys keys = CONVERT(Keys, LOAD(local, Words, words + i));
+      const Keys keys = CONVERT(Keys, LOAD(local, Words, LOCAL(cache.sorted) + i));
       STORE(global, Items, sorted.arrays.items + i, items_of(keys, worker->sort.map));
     }
   } else {
@@ -214,6 +212,12 @@ INLINE void sort_until_settled(const Worker* worker, Input input, bool is_batch,
 }
 
 INLINE void sort_in_cache(const Worker* worker, Input input, bool is_batch, Lookahead ahead) {
+  const uint order =
+      input.size > worker->plan.rank_limit && !is_batch ? order_of_all(worker, input) : UNORDERED;
+  if (order) {
+    deliver_ordered(worker, input, order, (Span){0, input.size});
+    return;
+  }
   Repeat repeats[MOST_REPEATS];
   uint count = STABLE || is_batch ? 0 : take_repeats_out(worker, &input, repeats);
   sort_until_settled(worker, input, is_batch, ahead);

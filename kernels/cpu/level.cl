@@ -140,9 +140,10 @@ KERNEL shuffle_tiles(KERNEL_PARAMETERS) {
     const Tile tile = REGION(Tile, tiles)[t];
     global const Shared* shared = REGION(Shared, shared) + tile.shared;
     const Bucket bucket = shared->bucket;
-    const Input input = open_input(worker, bucket.place, bucket.begin + tile.begin, tile.size);
+    const Input whole = open_bucket(worker, bucket);
+    const Span span = {tile.begin, tile.size};
     if (shared->order) {
-      deliver_ordered(worker, bucket, shared->order, (Span){tile.begin, tile.size});
+      deliver_ordered(worker, whole, shared->order, span);
     } else {
       const Digit digit = shared->digit;
       PLAIN_LOOP for (uint i = 0; i < 1 << digit.bits; i += LANES) {
@@ -150,8 +151,8 @@ KERNEL shuffle_tiles(KERNEL_PARAMETERS) {
         STORE(local, Indices, workspace.bounds + i, positions);
       }
       // The cores that read the buckets may share no cache with this one.
-      shuffle_tile(worker, input, &digit, arrays_in(worker, place_after(worker, bucket.place), 0),
-                   true);
+      shuffle_tile(worker, part_of(whole, span), &digit,
+                   arrays_in(worker, place_after(worker, bucket.place), 0), true);
     }
   }
 }

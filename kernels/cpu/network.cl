@@ -1,156 +1,34 @@
 // A bitonic network that sorts 32-bit words in local memory. Its time does not depend on how the
-// words are spread, and it skips the parts that are in order already.
+// words are spread.
 //
-// A row is one vector, and a block is the LANES rows that registers hold at once. Every comparison
-// sends the greater word to the later place, so the blocks past the last need not exist.
-// Parameters: IN_HALVES, to sort the words' low halves and their high halves, each on their own.
+// The words form a table of LANES columns, whose order runs down each column in turn. Nearly every
+// comparison is then between two whole rows, and no word changes lanes. Only the last few merges
+// join columns, and a transposition reads the table out.
 #include "cpu/entries.cl"
+#include "cpu/rows.cl"
 
+// The words in the smallest table.
 #define BLOCK (LANES * LANES)
 
-INLINE bool out_of_order(uint a, uint b) { return a > b || (IN_HALVES && a << 16 > b << 16); }
+// So many leaves stay in the nearest cache.
+#define NEAR_DEPTH (LANES == 16 ? 5 : 6)
 
-INLINE void order_rows(Words* a, Words* b) {
-  const Words lesser = lesser_of(*a, *b, IN_HALVES);
-  *b = greater_of(*a, *b, IN_HALVES);
-  *a = lesser;
-}
+// Its height is a leaf, of 5 to HAND rows, doubled `depth` times. So at most a fifth is padding.
+typedef struct {
+  local Words* rows;
+  uint leaf, depth;
+} Table;
 
-// Each of these trades a bit of the lane number for the choice between two rows, and is a single
-// cheap instruction a row. A quad is four lanes.
-INLINE void deal_halves(Words* a, Words* b) {
-  const Words first = (Words)(a->lo, b->lo);
-  *b = (Words)(a->hi, b->hi);
-  *a = first;
-}
+INLINE uint height_of(Table table) { return table.leaf << table.depth; }
 
-INLINE void deal_quads(Words* a, Words* b) {
-  const Words first = (Words)(a->EVEN_QUADS, b->EVEN_QUADS);
-  *b = (Words)(a->ODD_QUADS, b->ODD_QUADS);
-  *a = first;
-}
-
-INLINE void zip_in_quads(Words* a, Words* b) {
-  const Words first = ((Words)(a->EVEN_PAIRS, b->EVEN_PAIRS)).INTERLEAVED;
-  *b = ((Words)(a->ODD_PAIRS, b->ODD_PAIRS)).INTERLEAVED;
-  *a = first;
-}
-
-// Undoes the trades of compare_lanes.
-INLINE void zip_quads(Words* a, Words* b) {
-  const Words first = ((Words)(a->EVEN_QUADS, b->EVEN_QUADS)).INTERLEAVED;
-  *b = ((Words)(a->ODD_QUADS, b->ODD_QUADS)).INTERLEAVED;
-  *a = first;
-}
-
-// Applies an operation to each row and the one `distance` after it.
-#define FOR_PAIRS(operation, rows, distance)                           \
-  _Pragma("unroll") for (uint i = 0; i < LANES; ++i) {                 \
-    if (!(i & (distance))) operation(rows + i, rows + i + (distance)); \
+// The words need room for the padding.
+INLINE Table padded_table(local uint* words, uint size) {
+  const uint last_row = (max(size, (uint)BLOCK) - 1) / LANES, depth = bit_width(last_row / HAND);
+  const Table table = {(local Words*)words, (last_row >> depth) + 1, depth};
+  PLAIN_LOOP for (size_t i = size; i < height_of(table) * LANES; i += LANES) {
+    STORE(local, Words, words + i, (Words)(UINT_MAX));
   }
-
-INLINE void compare_rows(Words* rows, uint distance) { FOR_PAIRS(order_rows, rows, distance); }
-
-// Sorts each row, which is bitonic, by bringing each bit of the lane number between two rows.
-INLINE void compare_lanes(Words* rows) {
-  if (LANES == 16) {
-    FOR_PAIRS(deal_halves, rows, 1);
-    compare_rows(rows, 1);
-  }
-  FOR_PAIRS(deal_quads, rows, 1);
-  compare_rows(rows, 1);
-  FOR_PAIRS(zip_in_quads, rows, 1);
-  compare_rows(rows, 1);
-  FOR_PAIRS(zip_in_quads, rows, 1);
-  compare_rows(rows, 1);
-  FOR_PAIRS(zip_quads, rows, 1);
-}
-
-// Sorts each stretch of `run` rows, which is bitonic.
-INLINE void settle(Words* rows, uint run) {
-  if (run >= 16) compare_rows(rows, LANES / 2);
-  if (run >= 8) compare_rows(rows, 4);
-  if (run >= 4) compare_rows(rows, 2);
-  if (run >= 2) compare_rows(rows, 1);
-  compare_lanes(rows);
-}
-
-// Orders each sorted run with the mirror image of the next, which leaves two bitonic stretches.
-// The later one stays mirrored within its rows, which does no harm.
-INLINE void fold(Words* rows, uint run) {
-#pragma unroll
-  for (uint i = 0; i < LANES; ++i) {
-    if (i & run) continue;
-    Words* mirror = rows + (i ^ (2 * run - 1));
-    *mirror = mirror->REVERSED;
-    order_rows(rows + i, mirror);
-  }
-}
-
-// One step of Batcher's odd-even merge of runs of rows, in all columns at once.
-INLINE void merge_columns(Words* rows, uint run, uint distance) {
-#pragma unroll
-  for (uint i = 0; i < LANES; ++i) {
-    const uint j = i + distance;
-    if (distance <= run && (i & distance) == distance % run && i / (2 * run) == j / (2 * run)) {
-      order_rows(rows + i, rows + j);
-    }
-  }
-}
-
-INLINE void sort_columns(Words* rows) {
-#pragma unroll
-  for (uint run = 1; run < LANES; run *= 2) {
-#pragma unroll
-    for (uint distance = LANES / 2; distance > 0; distance /= 2) merge_columns(rows, run, distance);
-  }
-}
-
-// Makes each column a row, in some order.
-INLINE void transpose(Words* rows) {
-  FOR_PAIRS(zip_in_quads, rows, 2);
-  FOR_PAIRS(zip_in_quads, rows, 1);
-  FOR_PAIRS(deal_quads, rows, 4);
-  if (LANES == 16) FOR_PAIRS(deal_quads, rows, LANES / 2);
-}
-
-INLINE void load_block(Words* rows, local const Words* block) {
-#pragma unroll
-  for (uint i = 0; i < LANES; ++i) rows[i] = block[i];
-}
-
-INLINE void store_block(local Words* block, const Words* rows) {
-#pragma unroll
-  for (uint i = 0; i < LANES; ++i) block[i] = rows[i];
-}
-
-INLINE void sort_block(local Words* block) {
-  Words rows[LANES];
-  load_block(rows, block);
-  sort_columns(rows);
-  transpose(rows);
-#pragma unroll
-  for (uint run = 1; run < LANES; run *= 2) {
-    fold(rows, run);
-    settle(rows, run);
-  }
-  store_block(block, rows);
-}
-
-INLINE void settle_block(local Words* block) {
-  Words rows[LANES];
-  load_block(rows, block);
-  settle(rows, LANES);
-  store_block(block, rows);
-}
-
-INLINE bool is_sorted_block(local const uint* words) {
-  PLAIN_LOOP for (uint i = 0; i < BLOCK - 1; i += LANES) {
-    const uint at = min(i, BLOCK - LANES - 1u);
-    const Words some = LOAD(local, Words, words + at), nexts = LOAD(local, Words, words + at + 1);
-    if (lane_bits(IN_HALVES ? lesser_of(some, nexts, true) != some : nexts < some)) return false;
-  }
-  return true;
+  return table;
 }
 
 // Memory that will be needed next, and is asked for bit by bit while the network computes.
@@ -169,80 +47,115 @@ INLINE void look_ahead(Lookahead* ahead) {
   ahead->done += BLOCK / 4;
 }
 
-// The first two steps of a merge of `span` rows in memory, of which `present` exist. The first step
-// is a fold if `folds`.
-INLINE void compare_quarters(local Words* rows, size_t span, size_t present, bool folds) {
-  const size_t quarter = span / 4;
-  PLAIN_LOOP for (size_t i = 0; i < min(quarter, present); ++i) {
-    const size_t late = 2 * quarter + (folds ? quarter - 1 - i : i);
-    const size_t at[4] = {i, i + quarter, late, late + quarter};
-    Words four[4];
-#pragma unroll
-    for (uint j = 0; j < 4; ++j) {
-      four[j] = at[j] < present ? rows[at[j]] : (Words)(UINT_MAX);
-      if (folds && j >= 2) four[j] = four[j].REVERSED;
-    }
-    order_rows(four, four + (folds ? 3 : 2));
-    order_rows(four + 1, four + (folds ? 2 : 3));
-    order_rows(four, four + 1);
-    order_rows(four + 2, four + 3);
-#pragma unroll
-    for (uint j = 0; j < 4; ++j) {
-      if (at[j] < present) rows[at[j]] = four[j];
-    }
-  }
-}
+// Calls a function whose last argument must be a constant, if the variable has this value.
+#define IF_EQUAL(variable, value, function, ...) \
+  if ((variable) == (value)) function(__VA_ARGS__, value)
 
-// How many rows on each side of `later` a merge must take in: a power of two, or none.
-INLINE uint overlap(local const Words* later, uint run, uint later_rows) {
-  const uint last_earlier = later[-1].REVERSED.s0, first_later = later->s0;
-  if (!out_of_order(last_earlier, first_later)) return 0;
-  PLAIN_LOOP for (; run > LANES; run /= 2) {
-    if (out_of_order((later - run / 2 - 1)->REVERSED.s0, first_later)) break;
-    if (run / 2 < later_rows && out_of_order(last_earlier, later[run / 2].s0)) break;
-  }
-  return run;
-}
-
-// Sorts each stretch of `run` rows, which is bitonic. It goes depth first, to stay in the nearest
-// cache.
-INLINE void settle_runs(local Words* rows, uint run, uint end, Lookahead* ahead) {
-  PLAIN_LOOP for (uint first = 0; first < end; first += LANES) {
-    PLAIN_LOOP for (uint span = run; span > LANES; span /= 4) {
-      if (!(first & (span - 1))) compare_quarters(rows + first, span, end - first, false);
-    }
+INLINE void sort_leaves_of(local Words* rows, local const Words* end, Lookahead* ahead,
+                           bool are_bitonic, uint leaf) {
+  PLAIN_LOOP for (; rows < end; rows += leaf) {
     look_ahead(ahead);
-    settle_block(rows + first);
-  }
-}
-
-// Merges the sorted rows from `later` with the run before them.
-INLINE void merge_runs(local Words* later, uint longest_run, uint later_rows, Lookahead* ahead) {
-  const uint run = overlap(later, longest_run, later_rows), end = run + min(run, later_rows);
-  local Words* rows = later - run;
-  compare_quarters(rows, 2 * run, end, true);
-  settle_runs(rows, run / 2, end, ahead);
-}
-
-// Fills the last block, for which the words need room. Returns the number of rows.
-INLINE uint pad(local uint* words, uint size) {
-  const uint padded = (size + BLOCK - 1) / BLOCK * BLOCK;
-  PLAIN_LOOP for (uint i = size; i < padded; i += LANES) {
-    STORE(local, Words, words + i, (Words)(UINT_MAX));
-  }
-  return padded / LANES;
-}
-
-INLINE void sort_words(local uint* words, uint size, Lookahead* ahead) {
-  const uint row_count = pad(words, size);
-  local Words* rows = (local Words*)words;
-  PLAIN_LOOP for (uint last = 0; last < row_count; last += LANES) {
-    look_ahead(ahead);
-    if (!is_sorted_block(words + last * LANES)) sort_block(rows + last);
-    const uint end = last + LANES;
-    PLAIN_LOOP for (uint run = LANES; run < end && (last & run || end == row_count); run *= 2) {
-      const uint later = last & -run;
-      if (last & run) merge_runs(rows + later, run, end - later, ahead);
+    Words hand[HAND];
+    FOR_ROWS(i, leaf) hand[i] = rows[i];
+    if (are_bitonic) {
+      settle_hand(hand, leaf);
+    } else {
+      sort_hand(hand, leaf);
     }
+    FOR_ROWS(i, leaf) rows[i] = hand[i];
+  }
+}
+
+INLINE void sort_leaves(local Words* rows, local const Words* end, uint leaf, bool are_bitonic,
+                        Lookahead* ahead) {
+  if (leaf == HAND && are_bitonic) {
+    sort_leaves_of(rows, end, ahead, true, HAND);
+    return;
+  }
+#pragma unroll
+  for (uint i = 5; i <= HAND; ++i) IF_EQUAL(leaf, i, sort_leaves_of, rows, end, ahead, false);
+}
+
+// Splits each bitonic span of rows into `parts` bitonic ones, which are in order among themselves.
+// With `folds`, a span is two sorted halves instead, so the later one is read backwards.
+INLINE void split_spans_in(local Words* rows, local const Words* end, size_t span, bool folds,
+                           uint parts) {
+  const size_t stride = span / parts, half_count = parts / 2;
+  PLAIN_LOOP for (; rows < end; rows += span) {
+    local Words* late = rows + span / 2 + (folds ? stride - 1 : 0);
+    PLAIN_LOOP for (local Words* early = rows; early < rows + stride; ++early) {
+      Words hand[HAND];
+      FOR_ROWS(i, half_count) {
+        hand[i] = early[i * stride];
+        hand[half_count + i] = late[(folds ? half_count - 1 - i : i) * stride];
+      }
+      settle_hand(hand, parts);
+      FOR_ROWS(i, half_count) {
+        early[i * stride] = hand[i];
+        late[i * stride] = hand[half_count + i];
+      }
+      late += folds ? -1 : 1;
+    }
+  }
+}
+
+INLINE void split_spans(local Words* rows, local const Words* end, size_t span, uint parts,
+                        bool folds) {
+#pragma unroll
+  for (uint i = 2; i <= HAND; i *= 2) {
+    if (folds) {
+      IF_EQUAL(parts, i, split_spans_in, rows, end, span, true);
+    } else {
+      IF_EQUAL(parts, i, split_spans_in, rows, end, span, false);
+    }
+  }
+}
+
+// Sorts the columns of each span of 2^depth leaves: bitonic ones, or two sorted halves if `folds`.
+// It finishes what the nearest cache holds before it goes on.
+INLINE void settle_spans(Table table, uint depth, bool folds, Lookahead* ahead) {
+  const uint near = min(table.depth, (uint)NEAR_DEPTH);
+  PLAIN_LOOP for (uint first = 0; first < 1 << table.depth; first += 1 << near) {
+    local Words* rows = table.rows + first * table.leaf;
+    PLAIN_LOOP for (uint left = depth, steps; left; left -= steps) {
+      steps = (left - 1) % HAND_BITS + 1;
+      if (first % (1 << left)) continue;
+      split_spans(rows, rows + (table.leaf << max(left, near)), table.leaf << left, 1 << steps,
+                  folds && left == depth);
+    }
+    sort_leaves(rows, rows + (table.leaf << near), table.leaf, depth > 0, ahead);
+  }
+}
+
+// Begins to merge each sorted run of columns with the next: it orders the one with the mirror image
+// of the other, and goes on until each column is bitonic and holds its own words.
+INLINE void fold_columns(Table table, uint run) {
+  const Flags is_later = (LANE_NUMBERS & run) != 0;
+  local Words* late = table.rows + height_of(table) - 1;
+  PLAIN_LOOP for (local Words* early = table.rows; early < late; ++early, --late) {
+    Words lesser = *early, greater = flipped(*late, 2 * run - 1);
+    order_rows(&lesser, &greater);
+    *early = settle_lanes(is_later ? greater : lesser, run);
+    *late = settle_lanes(flipped(is_later ? lesser : greater, 2 * run - 1), run);
+  }
+}
+
+INLINE void sort_table(Table table, Lookahead* ahead) {
+  PLAIN_LOOP for (uint depth = 0; 1 << depth <= LANES << table.depth; ++depth) {
+    const uint run = 1 << depth >> table.depth >> 1;
+#pragma unroll
+    for (uint i = 1; i < LANES; i *= 2) IF_EQUAL(run, i, fold_columns, table);
+    settle_spans(table, min(depth, table.depth), !run, ahead);
+  }
+}
+
+// Writes the words in their order, padding and all.
+INLINE void read_out(Table table, local uint* words) {
+  const size_t height = height_of(table);
+  FOR_EACH_VECTOR(first, height) {
+    Words rows[LANES];
+    FOR_ROWS(i, LANES) rows[i] = table.rows[first + i];
+    transpose(rows);
+    FOR_ROWS(i, LANES) STORE(local, Words, words + i * height + first, rows[i]);
   }
 }

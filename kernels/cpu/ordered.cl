@@ -7,6 +7,9 @@ enum Order { UNORDERED = 0, RISING = 1, FALLING = 2, TIED = STABLE ? RISING : RI
 // How far ahead of a sweep, in items, memory is asked for.
 #define AHEAD (4096 / sizeof(Item))
 
+// The last chunk takes what would be left over, so that every chunk is longer than a vector.
+INLINE uint chunk_length(size_t left) { return left <= CHUNK + LANES ? left : CHUNK; }
+
 INLINE void prefetch_keys(Input input, size_t i) {
   PREFETCH(input.arrays.items + i + AHEAD);
   if (sizeof(Items) > 64) PREFETCH(input.arrays.items + i + AHEAD + LANES / 2);
@@ -44,6 +47,16 @@ INLINE uint order_of(const Worker* worker, Input input, size_t first, uint lengt
     rises |= CONVERT(Flags, STABLE ? after >= keys : after > keys);
   }
   return (lane_bits(falls) ? 0 : RISING) | (lane_bits(rises) ? 0 : FALLING);
+}
+
+// Of more than LANES keys. Most show in their first vector that they have none.
+INLINE uint order_of_all(const Worker* worker, Input input) {
+  uint order = order_of(worker, input, 0, LANES);
+  PLAIN_LOOP for (size_t first = 0, length; order && first + 1 < input.size; first += length) {
+    length = chunk_length(input.size - 1 - first);
+    order &= order_of(worker, input, first, length);
+  }
+  return order;
 }
 
 INLINE void copy_out(const Worker* worker, Input input) {
@@ -88,12 +101,11 @@ INLINE void reverse_out(const Worker* worker, Input input, size_t first, size_t 
   }
 }
 
-// Delivers one tile's share of a bucket that is in this order.
-INLINE void deliver_ordered(const Worker* worker, Bucket bucket, uint order, Span tile) {
+// Delivers one tile's share of an input that is in this order.
+INLINE void deliver_ordered(const Worker* worker, Input input, uint order, Span tile) {
   if (order & RISING) {
-    copy_out(worker, open_input(worker, bucket.place, bucket.begin + tile.begin, tile.size));
+    copy_out(worker, part_of(input, tile));
   } else {
-    reverse_out(worker, open_bucket(worker, bucket), (tile.begin + 1) / 2,
-                (tile.begin + tile.size + 1) / 2);
+    reverse_out(worker, input, (tile.begin + 1) / 2, (tile.begin + tile.size + 1) / 2);
   }
 }

@@ -3,16 +3,6 @@
 #include "cpu/fragments.cl"
 #include "cpu/pass.cl"
 
-// Most keys show at once that they have none.
-INLINE uint order_of_all(const Worker* worker, Input input) {
-  uint order = RISING | FALLING;
-  PLAIN_LOOP for (size_t first = 0, length; order && first + 1 < input.size; first += length) {
-    length = chunk_length(input.size - 1 - first);
-    order &= order_of(worker, input, first, length);
-  }
-  return order;
-}
-
 KERNEL partition(KERNEL_PARAMETERS) {
   OPEN_WORKER(worker);
   const Input whole = open_input(worker, SOURCE, 0, worker->sort.extent.count);
@@ -25,8 +15,7 @@ KERNEL partition(KERNEL_PARAMETERS) {
   const Digit digit = sampled_digit(worker, whole, 1);
   if (get_group_id(0) == 0) PROGRESS->small_count = 1 << digit.bits;
   FOR_EACH_OWN_TILE(number) {
-    const Span span = tile_at(worker, number);
-    const Input tile = open_input(worker, SOURCE, span.begin, span.size);
+    const Input tile = part_of(whole, tile_at(worker, number));
     count_tile(worker, tile, tile.size, &digit);
     start_buckets(worker, tile.begin, &digit);
     shuffle_tile(worker, tile, &digit, fragments_from(worker, 0), false);

@@ -4,9 +4,6 @@
 #include "cpu/digit.cl"
 #include "cpu/ordered.cl"
 
-// The last chunk takes what would be left over, so that every chunk is longer than a vector.
-INLINE uint chunk_length(size_t left) { return left <= CHUNK + LANES ? left : CHUNK; }
-
 // Leaves a chunk's digits in pass.digits and, if they are to move, its entries in pass.chunk.
 INLINE void read_chunk(const Worker* worker, Input input, size_t first, size_t length,
                        const Digit* digit, bool will_move) {

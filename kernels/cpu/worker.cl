@@ -31,7 +31,7 @@ typedef struct {
       uint slots[BUCKET_ROOM + 1];
     } pass;
     struct {
-      ALIGNED uint words[WORD_ROOM + 2 * LANES];
+      ALIGNED uint words[WORD_ROOM + 2 * LANES], sorted[WORD_ROOM];
       ALIGNED Entry entries[ENTRY_ROOM], gathered[CHUNK];
     } cache;
   } use;
@@ -107,6 +107,11 @@ INLINE Input open_input(const Worker* worker, uint place, Index begin, Index siz
 
 INLINE Input open_bucket(const Worker* worker, Bucket bucket) {
   return open_input(worker, bucket.place, bucket.begin, bucket.size);
+}
+
+INLINE Input part_of(Input input, Span part) {
+  const Arrays arrays = {input.arrays.items + part.begin, input.arrays.payloads + part.begin};
+  return (Input){arrays, input.begin + part.begin, part.size, input.payload_is_position};
 }
 
 // Where the input's items belong.

@@ -36,10 +36,12 @@ Rooms rooms_for(const Layout& layout, const Target& target) {
                         : std::max({layout.item_bits, layout.payload_bits}) / 4;
   const u64 line_entries = std::bit_floor(local_bytes / 2 / std::max<u64>(entry, 4));
   const u64 buckets = std::min(line_entries / cpu::MOST_LANES, u64{1} << cpu::MOST_DIGIT_BITS);
-  const u64 bytes_per_word = word_is_key(layout) ? 4 : entry + 6;
+  const u64 bytes_per_word = word_is_key(layout) ? 8 : entry + 10;
   const u64 words =
       (local_bytes - buckets * layout.index_bits / 8 - lanes * 16 * entry - kib) / bytes_per_word;
-  return {lanes, std::min(words / block * block, 64 * kib), line_entries, buckets};
+  // A table in kernels/cpu/network.cl grows in steps of a quarter of a power of two.
+  const u64 step = std::bit_floor(words) / 4;
+  return {lanes, std::min(words / step * step, 64 * kib), line_entries, buckets};
 }
 
 class CpuRadixPlanner {

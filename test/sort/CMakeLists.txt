@@ -1,6 +1,6 @@
 clsort_test_executable(sort_test
-  SOURCES device_test.cpp edges_test.cpp layouts_test.cpp limits_test.cpp operations_test.cpp
-          order_test.cpp random_test.cpp records_test.cpp segments_test.cpp
+  SOURCES device_test.cpp edges_test.cpp layouts_test.cpp limits_test.cpp network_test.cpp
+          operations_test.cpp order_test.cpp random_test.cpp records_test.cpp segments_test.cpp
   LIBRARIES clsort_test_support)
 
 # A suite is a set of cases that need the same programs, since compiling them is most of the time.
@@ -12,6 +12,8 @@ foreach(shape cpu gpu)
       ENVIRONMENT CLSORT_SHAPE=${shape})
   endforeach()
 endforeach()
+clsort_add_test(sort.cpu.network COMMAND sort_test --test-suite=network
+  ENVIRONMENT CLSORT_SHAPE=cpu)
 
 # Intel's CPU runtime makes sub-groups as wide as the vectors of the processor that it compiles for.
 set(lanes_4 CL_CONFIG_CPU_TARGET_ARCH=corei7)
