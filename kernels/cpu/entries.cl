@@ -26,6 +26,19 @@ INLINE Items items_of(Keys keys, struct KeyMap map) {
   return CONVERT(Items, keys);
 }
 
+typedef struct {
+  Key low, high;
+} Range;
+
+INLINE Range range_of_lanes(Keys lows, Keys highs) {
+#if LANES == 16
+  lows.lo = min(lows.lo, lows.hi), highs.lo = max(highs.lo, highs.hi);
+#endif
+  lows.s0123 = min(lows.s0123, lows.s4567), highs.s0123 = max(highs.s0123, highs.s4567);
+  lows.s01 = min(lows.s01, lows.s23), highs.s01 = max(highs.s01, highs.s23);
+  return (Range){min(lows.s0, lows.s1), max(highs.s0, highs.s1)};
+}
+
 // An entry is an item with its payload beside it, so that one access moves both.
 #if PAYLOAD_BITS == 0
 typedef Item Entry;

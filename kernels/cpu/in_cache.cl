@@ -5,6 +5,7 @@
 // sorted again, on their own much narrower range.
 //
 // A batch of short segments is sorted as one bucket, with each word led by its segment's label.
+#include "cpu/floats.cl"
 #include "cpu/halves.cl"
 #include "cpu/network.cl"
 #include "cpu/ordered.cl"
@@ -14,6 +15,9 @@ enum { LABEL_BITS = 8 };
 
 // Ties crowd if one word in so many ties with the next.
 enum { CROWDED = 6 };
+
+// So few leave a word enough bits, even with the gaps around zero.
+enum { FEW_FLOATS = KEY_BITS == 64 ? 1024 : 2048 };
 
 // The label is where the segment begins in its batch. Segments are labelled in order.
 INLINE void label_segment(const Worker* worker, uint begin, uint size) {
@@ -35,19 +39,6 @@ INLINE void sort_by_rank(const Worker* worker, Input input) {
   const Arrays out = output_of(worker, input);
   PLAIN_LOOP for (size_t i = 0; i < input.size; ++i)
       write_entry(out, ranking->ranks[i], entries + i);
-}
-
-typedef struct {
-  Key low, high;
-} Range;
-
-INLINE Range range_of_lanes(Keys lows, Keys highs) {
-#if LANES == 16
-  lows.lo = min(lows.lo, lows.hi), highs.lo = max(highs.lo, highs.hi);
-#endif
-  lows.s0123 = min(lows.s0123, lows.s4567), highs.s0123 = max(highs.s0123, highs.s4567);
-  lows.s01 = min(lows.s01, lows.s23), highs.s01 = max(highs.s01, highs.s23);
-  return (Range){min(lows.s0, lows.s1), max(highs.s0, highs.s1)};
 }
 
 // Copies the input to cache.entries.
@@ -147,16 +138,24 @@ INLINE void gather(const Worker* worker, Arrays out, uint size, uint position_ma
   }
 }
 
-// Makes each word its key's offset from `low`, less `drop` bits, above its position.
-INLINE void make_words(const Worker* worker, Input input, Key low, uint drop, uint position_bits,
+// Makes each word the leading bits of its key's place in the range, above its position. Returns
+// whether those bits are all that it has.
+INLINE bool make_words(const Worker* worker, Input input, Range range, uint position_bits,
                        bool is_batch) {
   local uint* words = LOCAL(cache.words);
+  const Gaps gaps =
+      FLOAT_KEY && input.size > FEW_FLOATS ? gaps_in(worker, input, range) : (Gaps){false};
+  const Key low = closed_up(range.low, gaps).s0, high = closed_up(range.high, gaps).s0;
+  const uint leading_bits = 32 - position_bits - (is_batch ? LABEL_BITS : 0);
+  const uint drop = sub_sat(bit_width(high - low), leading_bits);
   FOR_EACH_VECTOR(i, input.size) {
-    const Words leading = CONVERT(Words, (keys_at(worker, input, i) - low) >> drop);
+    const Keys keys = closed_up(keys_at(worker, input, i), gaps);
+    const Words leading = CONVERT(Words, (keys - low) >> drop);
     Words some = leading << position_bits | (LANE_NUMBERS + (uint)i);
     if (is_batch) some |= LOAD(local, Words, words + i) & ~(UINT_MAX >> LABEL_BITS);
     STORE(local, Words, words + i, some);
   }
+  return !drop;
 }
 
 INLINE void sort_by_network(const Worker* worker, Input input, bool is_batch, Lookahead* ahead,
@@ -164,16 +163,13 @@ INLINE void sort_by_network(const Worker* worker, Input input, bool is_batch, Lo
   local uint* words = LOCAL(cache.words);
   const uint size = input.size, position_bits = bit_width(size - 1);
   const bool word_is_key = WORD_IS_KEY && !is_batch;
-  uint drop = 0;
+  bool is_exact = true;
   if (word_is_key) {
     FOR_EACH_VECTOR(i, size) {
       STORE(local, Words, words + i, CONVERT(Words, keys_at(worker, input, i)));
     }
   } else {
-    const Range range = stage(worker, input);
-    const uint leading_bits = 32 - position_bits - (is_batch ? LABEL_BITS : 0);
-    drop = sub_sat(bit_width(range.high - range.low), leading_bits);
-    make_words(worker, input, range.low, drop, position_bits, is_batch);
+    is_exact = make_words(worker, input, stage(worker, input), position_bits, is_batch);
   }
 
   const Table table = padded_table(words, size);
@@ -188,7 +184,7 @@ INLINE void sort_by_network(const Worker* worker, Input input, bool is_batch, Lo
     }
   } else {
     gather(worker, sorted.arrays, size, (1 << position_bits) - 1);
-    if (drop) find_unsettled(worker, sorted, position_bits, is_batch, unsettled);
+    if (!is_exact) find_unsettled(worker, sorted, position_bits, is_batch, unsettled);
   }
 }
 

@@ -22,11 +22,19 @@ struct KeyTree {
   u32 low_halves[2 * PIECES], high_halves[2 * PIECES];
 };
 
+// The top words of the keys that have values in fixed point; see floats.cl.
+struct ValueScale {
+  u32 zero, reach;
+};
+
+enum DigitKind { BY_KEY, BY_VALUE, IN_PIECES };
+
 // A monotone map from keys to buckets; see digit.cl.
 struct Digit {
   u32 bits;
-  u32 is_plain;
-  u64 low, high;        // of a plain digit's one piece
+  u32 kind;
+  struct ValueScale scale;
+  u64 low, high;        // the keys or values that a plain digit scales
   struct KeyTree tree;  // its leaves are the pieces' first keys
   u32 slopes[PIECES];
 };

@@ -1,7 +1,7 @@
 // The two halves of a radix pass over one tile: counting its digits, and moving its items.
 //
 // Both work a chunk at a time: vectors find the digits, and then a scalar loop uses them.
-#include "cpu/digit.cl"
+#include "cpu/choose_digit.cl"
 #include "cpu/ordered.cl"
 
 // Leaves a chunk's digits in pass.digits and, if they are to move, its entries in pass.chunk.

@@ -40,6 +40,7 @@
 #define Words VECTOR_OF(32)
 #define Flags JOIN(int, LANES)
 
+#define AS(Type, value) JOIN(as_, Type)(value)
 #define ALIGNED __attribute__((aligned(64)))
 
 #define ZIP_LOW(Type, a, b) ((Type)((a).lo, (b).lo)).INTERLEAVED
@@ -98,7 +99,7 @@ INLINE uint lane_bits(Flags flags) {
 #elif HAS_AVX2
   return __builtin_ia32_movmskps256(as_float8(flags));
 #else
-  const Words bits = JOIN(as_, Words)(flags) & (Words)(1) << LANE_NUMBERS;
+  const Words bits = AS(Words, flags) & (Words)(1) << LANE_NUMBERS;
   const uint8 eight = LANES == 8 ? bits.s01234567 : bits.s01234567 | bits.REVERSED.s01234567;
   const uint4 four = eight.lo | eight.hi;
   return four.x | four.y | four.z | four.w;
@@ -172,7 +173,7 @@ INLINE Words look_up(const uint* table, uint size, Words at) {
   Words found = pick(table, at);
 #pragma unroll
   for (int first = LANES; first < PIECES; first += LANES) {
-    if (first < size) found = JOIN(as_, Flags)(at) >= first ? pick(table + first, at) : found;
+    if (first < size) found = AS(Flags, at) >= first ? pick(table + first, at) : found;
   }
   return found;
 }

@@ -127,6 +127,20 @@ TEST_SUITE("floats") {
     }
   }
 
+  TEST_CASE("floats that are even by value, at every scale and in every order") {
+    for (std::uint64_t seed = 1; seed <= 48; ++seed) {
+      for (request asked : {request{.key = float32}, request{.key = float32, .payloads = {4}},
+                            request{.key = float64, .payloads = {8}}}) {
+        asked.key = key{
+            .type = asked.key[0].type, .descending = seed % 2 == 0, .total_order = seed % 3 == 0};
+        Scenario scenario{
+            .request = asked, .count = 4001, .distributions = {"scaled-floats"}, .seed = seed};
+        check(scenario);
+        check(scenario, scaled_down);
+      }
+    }
+  }
+
   TEST_CASE("float64 keys with an 8-byte payload") {
     check_distributions({.key = float64, .payloads = {8}});
   }

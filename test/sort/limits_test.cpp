@@ -75,7 +75,7 @@ TEST_SUITE("levels") {
     std::vector<std::uint32_t> keys(std::size_t{2048} * 240);
     std::mt19937 random(1);
     for (std::uint32_t& key : keys) {
-      key = static_cast<std::uint32_t>(random() % 4 == 0 ? (1U << 31) + random() / 32 : random());
+      key = static_cast<std::uint32_t>(random() % 4 == 0 ? (1U << 31) + random() / 64 : random());
     }
     std::vector<std::uint32_t> wanted = keys;
     std::ranges::sort(wanted);

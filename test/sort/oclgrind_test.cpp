@@ -51,6 +51,12 @@ TEST_SUITE("simulated radix") {
     watch(repeats, algorithm::radix, "cpu.workers=1");
   }
 
+  TEST_CASE("floats by value, and across the gaps around zero") {
+    const Scenario floats{.request = {.key = float64}, .count = 1101, .distributions = {"normal"}};
+    watch(floats, algorithm::radix);
+    watch(floats, algorithm::radix, "cpu.capacity=1200");
+  }
+
   TEST_CASE("bare 16-bit keys") {
     watch({.request = {.key = int16}, .count = 301}, algorithm::radix, "cpu.capacity=1000");
   }

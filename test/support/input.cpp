@@ -26,6 +26,16 @@ std::uint64_t extreme(Draw& draw) {
   return (magnitudes.at(draw.word() % 4) + draw.word() % 3 - 1) ^ (draw.word() & sign);
 }
 
+// Floats that are even by value, at any scale from subnormal to nearly infinite, with rare
+// extremes.
+std::uint64_t scaled_float(Draw& draw) {
+  if (draw.word() % 1000 == 0) return extreme(draw);
+  const auto powers =
+      draw.bits == 64 ? std::array{-1060, -1020, 0, 1021} : std::array{-140, -124, 0, 125};
+  const double value = draw.shared_word(0) % 2 == 0 ? bench::keys::gauss(draw) : draw.unit();
+  return bench::keys::float_bits(std::ldexp(value, powers.at(draw.shared_word(1) % 4)), draw.bits);
+}
+
 // Rises but for one fall, which comes where two of a GPU's tiles meet, or else at the very end.
 std::uint64_t one_fall(Draw& draw) {
   constexpr std::uint64_t edge = std::lcm(512 * 16, 512 * 10);
@@ -40,6 +50,7 @@ const std::vector<Distribution>& all_distributions() {
     table.insert(
         table.end(),
         {{"extremes", "", extreme},
+         {"scaled-floats", "", scaled_float},
          {"three", "", [](Draw& d) { return d.shared_word(d.word() % 3); }},
          {"pairs", "", [](Draw& d) { return d.shared_word(d.word() % (d.count / 2 + 1)); }},
          {"small", "", [](Draw& d) { return d.word() % 1000; }},
