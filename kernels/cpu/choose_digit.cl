@@ -36,6 +36,27 @@ INLINE bool is_even(local const Key* sorted, uint count) {
   return even;
 }
 
+// Whether nearly every key would start a piece.
+INLINE bool are_few(local const Key* sorted, uint count) {
+  uint distinct = 1;
+  PLAIN_LOOP for (uint i = 1; i < count; ++i) distinct += sorted[i] != sorted[i - 1];
+  return distinct <= 2 * PIECES / 3;
+}
+
+// A bucket for each key in the sample's range, and for some around it. Few are quicker to fill, but
+// bare keys that tiles share need no filling if even the rare ones have their own.
+INLINE Digit exact_digit(Range range, uint most_bits, uint tiles) {
+  const Key span = range.high - range.low;
+  const uint few_bits = clamp(bit_width(span) + 1, (uint)PIECE_BITS, most_bits);
+  const uint bits = !STABLE && tiles > 1 ? most_bits : few_bits;
+  const Key last = (1 << bits) - 1;
+  Digit digit = {bits, EXACT};
+  digit.low = sub_sat(range.low, (last - span) / 2);
+  digit.high = add_sat((Key)digit.low, last);
+  digit.slopes[0] = slope_for(last);
+  return digit;
+}
+
 INLINE void draw_plain(Digit* digit, local const Key* sorted, uint count, uint buckets) {
   // The keys reach a little further than the sample does.
   const Key margin = (sorted[count - 1] - sorted[0]) / count * 2;
@@ -78,10 +99,12 @@ INLINE Digit sampled_digit(const Worker* worker, Input input, uint tiles) {
   const uint count = min((Index)wanted, input.size);
   draw_sample(worker, input, count);
   local const Key* sorted = LOCAL(sample.sorted);
-  const uint buckets = bucket_count(worker, input.size, tiles);
-  Digit digit = {bit_width(buckets - 1), is_even(sorted, count) ? BY_KEY : IN_PIECES};
+  const Range range = {sorted[0], sorted[count - 1]};
+  const uint buckets = bucket_count(worker, input.size, tiles), bits = bit_width(buckets - 1);
+  if (range.high - range.low < (1 << bits) - 2) return exact_digit(range, bits, tiles);
+  Digit digit = {bits, is_even(sorted, count) ? BY_KEY : IN_PIECES};
   if (FLOAT_KEY && digit.kind == IN_PIECES) {
-    digit.scale = scale_for(worker, (Range){sorted[0], sorted[count - 1]});
+    digit.scale = scale_for(worker, range);
     local const Key* values = sample_values(worker, count, digit.scale);
     if (is_even(values, count)) {
       digit.kind = BY_VALUE;
@@ -89,6 +112,7 @@ INLINE Digit sampled_digit(const Worker* worker, Input input, uint tiles) {
     }
   }
   if (digit.kind == IN_PIECES) {
+    if (are_few(sorted, count)) digit.bits = PIECE_BITS;
     draw_pieces(&digit, sorted, count);
   } else {
     draw_plain(&digit, sorted, count, buckets);

@@ -61,6 +61,10 @@ INLINE void piecewise_digits(const Digit* digit, const Keys* keys, Words* digits
     }
   }
   const uint bits = digit->bits - PIECE_BITS;
+  if (!bits) {
+    FOR_BUNCH(j) digits[j] = pieces[j];
+    return;
+  }
   FOR_BUNCH(j) {
     const Keys offsets = keys[j] - first_keys(digit, pieces[j]);
     digits[j] =
@@ -70,7 +74,7 @@ INLINE void piecewise_digits(const Digit* digit, const Keys* keys, Words* digits
 
 // Of a bunch of vectors.
 INLINE void digits_of(const Digit* digit, const Keys* keys, Words* digits) {
-  if (digit->kind == BY_KEY) {
+  if (digit->kind == EXACT || digit->kind == BY_KEY) {
     FOR_BUNCH(j) digits[j] = plain_digits(digit, keys[j]);
   } else if (FLOAT_KEY && digit->kind == BY_VALUE) {
     FOR_BUNCH(j) digits[j] = value_digits(digit, keys[j]);
@@ -81,6 +85,12 @@ INLINE void digits_of(const Digit* digit, const Keys* keys, Words* digits) {
 
 // Whether the digit alone shows that all keys in the bucket are equal.
 INLINE bool holds_one_key(const Digit* digit, uint bucket) {
+  if (digit->kind == EXACT) {
+    // The outer buckets also take the keys beyond them.
+    const bool takes_less = bucket == 0 && digit->low > 0;
+    const bool takes_more = bucket == digit->high - digit->low && digit->high < KEY_MAX;
+    return !takes_less && !takes_more;
+  }
   const uint bits = digit->bits - PIECE_BITS;
   const uint slope = digit->slopes[bucket >> bits];
   return digit->kind == IN_PIECES && slope >> DROP_BITS >= 1 << (FRACTION_BITS - bits);

@@ -83,6 +83,11 @@ INLINE void write_entries(Arrays to, size_t i, Entries some) {
   if (PAYLOAD_BITS) STORE(global, Payloads, to.payloads + i, some.payloads);
 }
 
+INLINE void fill(global Item* items, size_t i, size_t end, Item item) {
+  PLAIN_LOOP for (; i + LANES <= end; i += LANES) STORE(global, Items, items + i, (Items)(item));
+  PLAIN_LOOP for (; i < end; ++i) items[i] = item;
+}
+
 INLINE void store_entry(local Entry* to, Item item, Payload payload) {
 #if PAYLOAD_BITS == 0
   *to = item;

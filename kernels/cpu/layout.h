@@ -27,7 +27,7 @@ struct ValueScale {
   u32 zero, reach;
 };
 
-enum DigitKind { BY_KEY, BY_VALUE, IN_PIECES };
+enum DigitKind { EXACT, BY_KEY, BY_VALUE, IN_PIECES };
 
 // A monotone map from keys to buckets; see digit.cl.
 struct Digit {
@@ -58,7 +58,7 @@ struct Shared {
   struct Digit digit;
   u32 first_tile, tile_count;
   u32 order;
-  u32 unused;
+  u32 is_counted;  // the counts alone give its sorted items
 };
 
 struct Tile {

@@ -97,13 +97,40 @@ INLINE void list_bucket(const Worker* worker, Bucket bucket, ulong limit, ulong 
   if (bucket.size) REGION(Bucket, small)[PROGRESS->small_count++] = bucket;
 }
 
-INLINE void place_buckets(const Worker* worker, global const Shared* shared) {
+// Bare keys that tie are identical, so none need move if each has a bucket to itself.
+INLINE bool counts_suffice(const Digit* digit, local const Index* counts) {
+  bool suffice = !STABLE && digit->kind == EXACT;
+  PLAIN_LOOP for (uint i = 0; suffice && i < 1 << digit->bits; ++i) {
+    suffice = !counts[i] || holds_one_key(digit, i);
+  }
+  return suffice;
+}
+
+// Writes a tile's share of the sorted items. The first tile's counts say where each key's start.
+INLINE void write_counted(const Worker* worker, global const Shared* shared, Span tile) {
+  global const Index* starts = counts_of(worker, shared->first_tile);
+  global Item* items = arrays_in(worker, DESTINATION, shared->bucket.begin).items;
+  Index end = tile.begin + tile.size;
+  PLAIN_LOOP for (uint i = (1 << shared->digit.bits) - 1; end > tile.begin; --i) {
+    const Index begin = clamp(starts[i], tile.begin, end);
+    fill(items, begin, end, items_of((Key)(shared->digit.low + i), worker->sort.map).s0);
+    end = begin;
+  }
+}
+
+INLINE void place_buckets(const Worker* worker, global Shared* shared) {
   const Digit digit = shared->digit;
   local Index* sums = worker->workspace->bounds;
   PLAIN_LOOP for (uint i = 0; i < 1 << digit.bits; i += LANES) {
     STORE(local, Indices, sums + i, (Indices)(0));
   }
   add_counts(worker, shared, sums, false);
+  shared->is_counted = counts_suffice(&digit, sums);
+  if (shared->is_counted) {
+    start_buckets(worker, 0, &digit);
+    save_bounds(worker, shared->first_tile, &digit);
+    return;
+  }
   const ulong limit = sharing_limit(worker);
   const ulong large_size =
       (worker->sort.extent.end - worker->sort.extent.begin) / worker->plan.most_large;
@@ -133,7 +160,7 @@ KERNEL global_count(KERNEL_PARAMETERS) {
   }
 }
 
-// Moves each tile's items to their buckets or, if they are in order, to the destination.
+// Moves each tile's items to their buckets or, if their order is known, to the destination.
 KERNEL shuffle_tiles(KERNEL_PARAMETERS) {
   OPEN_WORKER(worker);
   for (uint t; (t = atomic_inc(&PROGRESS->shuffle_ticket)) < PROGRESS->tile_count;) {
@@ -144,6 +171,8 @@ KERNEL shuffle_tiles(KERNEL_PARAMETERS) {
     const Span span = {tile.begin, tile.size};
     if (shared->order) {
       deliver_ordered(worker, whole, shared->order, span);
+    } else if (!STABLE && shared->is_counted) {
+      write_counted(worker, shared, span);
     } else {
       const Digit digit = shared->digit;
       PLAIN_LOOP for (uint i = 0; i < 1 << digit.bits; i += LANES) {

@@ -73,8 +73,5 @@ INLINE void put_back(const Worker* worker, Input sorted, Repeat repeat) {
   PLAIN_LOOP for (; i > 0 && key_at(worker, sorted, i - 1) > key; --i) {
     items[i - 1 + repeat.count] = items[i - 1];
   }
-  const size_t end = i + repeat.count;
-  PLAIN_LOOP for (; i + LANES <= end; i += LANES)
-      STORE(global, Items, items + i, (Items)(repeat.item));
-  PLAIN_LOOP for (; i < end; ++i) items[i] = repeat.item;
+  fill(items, i, i + repeat.count, repeat.item);
 }

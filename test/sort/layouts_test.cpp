@@ -68,6 +68,21 @@ TEST_SUITE("32-bit") {
     }
   }
 
+  TEST_CASE("keys in a narrow range are counted, and those beyond the sample are not lost") {
+    for (std::uint64_t seed = 1; seed <= 200; ++seed) {
+      Scenario scenario{
+          .request = {.key = seed % 2 == 0 ? int32 : uint32, .descending = seed % 3 == 0},
+          .count = 9000 + seed,
+          .distributions = {"neighbours"},
+          .apart = seed % 5 == 0 ? 1U : 0U,
+          .seed = seed};
+      if (seed % 7 == 0) scenario.offsets = {3, 4001, 4010, 8999};
+      check(scenario, scaled_down);
+      scenario.request.payloads = {4};
+      check(scenario, scaled_down);
+    }
+  }
+
   TEST_CASE("ties neither drop nor repeat items") {
     for (const std::uint64_t count : {5'000U, 100'003U}) {
       check_both({.request = {.key = uint32, .payloads = {4}},

@@ -49,6 +49,8 @@ TEST_SUITE("simulated radix") {
     watch(repeats, algorithm::radix, "cpu.capacity=1000,cpu.workers=1");
     repeats.distributions = {"terraces"};
     watch(repeats, algorithm::radix, "cpu.workers=1");
+    repeats.distributions = {"neighbours"};
+    watch(repeats, algorithm::radix);
   }
 
   TEST_CASE("floats by value, and across the gaps around zero") {

@@ -36,6 +36,17 @@ std::uint64_t scaled_float(Draw& draw) {
   return bench::keys::float_bits(std::ldexp(value, powers.at(draw.shared_word(1) % 4)), draw.bits);
 }
 
+// Up to 34 neighbours, at an end of the integers or between. Those just outside are rare, and in
+// half of all inputs absent.
+std::uint64_t neighbour(Draw& draw) {
+  const std::uint64_t width = 1 + draw.shared_word(0) % 34;
+  const std::array<std::uint64_t, 4> firsts{0, draw.largest() - width + 1, draw.largest() / 2 - 9,
+                                            draw.shared_word(1)};
+  const std::uint64_t first = firsts.at(draw.shared_word(2) % 4);
+  const bool strays = draw.shared_word(3) % 2 == 0 && draw.word() % 2000 == 0;
+  return first + (strays ? draw.word() % 100 - 40 : draw.word() % width);
+}
+
 // Rises but for one fall, which comes where two of a GPU's tiles meet, or else at the very end.
 std::uint64_t one_fall(Draw& draw) {
   constexpr std::uint64_t edge = std::lcm(512 * 16, 512 * 10);
@@ -51,6 +62,7 @@ const std::vector<Distribution>& all_distributions() {
         table.end(),
         {{"extremes", "", extreme},
          {"scaled-floats", "", scaled_float},
+         {"neighbours", "", neighbour},
          {"three", "", [](Draw& d) { return d.shared_word(d.word() % 3); }},
          {"pairs", "", [](Draw& d) { return d.shared_word(d.word() % (d.count / 2 + 1)); }},
          {"small", "", [](Draw& d) { return d.word() % 1000; }},
