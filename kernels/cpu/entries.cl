@@ -1,6 +1,6 @@
 // Items, their keys and their payloads, LANES at a time.
 // Parameters: those of keys.cl and vectors.cl.
-#include "cpu/vectors.cl"
+#include "cpu/keep.cl"
 #include "sort.cl"
 
 #define Items VECTOR_OF(ITEM_BITS)

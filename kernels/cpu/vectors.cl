@@ -1,5 +1,5 @@
-// Vectors of LANES numbers. All that depends on the compiler or the processor is here, each thing
-// beside its portable form.
+// Vectors of LANES numbers. All that depends on the compiler or the processor is here or in
+// keep.cl, each thing beside its portable form.
 // Parameters: LANES (8 or 16), INTEL_CORE, and those of extent.cl.
 #include "cpu/layout.h"
 #include "extent.cl"
@@ -177,37 +177,6 @@ INLINE Words look_up(const uint* table, uint size, Words at) {
   }
   return found;
 }
-
-// Defines a function that copies those of LANES things whose bit is set, and returns their number.
-// It works in place, and may spoil the places after them.
-#define DEFINE_KEEP(name, space, Type)                                  \
-  INLINE uint name(space Type* to, space const Type* from, uint bits) { \
-    KEEP_BY_VECTORS(space, Type);                                       \
-    _Pragma("unroll") for (uint i = 0; i < LANES; ++i) {                \
-      *to = from[i];                                                    \
-      to += bits >> i & 1;                                              \
-    }                                                                   \
-    return popcount(bits);                                              \
-  }
-
-#if HAS_AVX512
-#define KEEP_BY_VECTORS(space, Type)                                                            \
-  if (sizeof(Type) >= sizeof(int)) {                                                            \
-    const uint width = (sizeof(Type) + 3) / sizeof(int), ones = (1 << width) - 1;               \
-    space int* words = (space int*)to;                                                          \
-    _Pragma("unroll") for (uint i = 0; i < width; ++i) {                                        \
-      const uint chosen =                                                                       \
-          width == 1 ? bits                                                                     \
-                     : __builtin_ia32_pdep_si(bits >> i * LANES / width, 0xffff / ones) * ones; \
-      const int16 some = LOAD(space, int16, (space const int*)from + i * LANES);                \
-      STORE(space, int16, words, __builtin_ia32_compresssi512_mask(some, some, chosen));        \
-      words += popcount(chosen);                                                                \
-    }                                                                                           \
-    return popcount(bits);                                                                      \
-  }
-#else
-#define KEEP_BY_VECTORS(space, Type)
-#endif
 
 INLINE uint bit_width(ulong value) { return 64 - clz(value); }
 
