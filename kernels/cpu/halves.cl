@@ -15,7 +15,7 @@ INLINE void write_keys(const Worker* worker, global Item* to, Words keys) {
 
 // The input has at least two vectors of items.
 INLINE void sort_in_halves(const Worker* worker, Input input, Lookahead* ahead) {
-  local uint *words = LOCAL(cache.words), *sorted = LOCAL(cache.sorted);
+  local uint *words = LOCAL(cache.in_turn.table), *sorted = LOCAL(cache.words);
   const uint size = (input.size + 1) / 2;
   FOR_EACH_VECTOR(i, size) {
     const Words early = CONVERT(Words, keys_at(worker, input, i));

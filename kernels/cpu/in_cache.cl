@@ -41,13 +41,10 @@ INLINE void sort_by_rank(const Worker* worker, Input input) {
       write_entry(out, ranking->ranks[i], entries + i);
 }
 
-// Copies the input to cache.entries.
-INLINE Range stage(const Worker* worker, Input input) {
+INLINE Range range_of(const Worker* worker, Input input) {
   Keys lows = KEY_MAX, highs = 0;
   FOR_EACH_VECTOR(i, input.size) {
-    const Entries some = entries_at(input, i);
-    store_entries(LOCAL(cache.entries) + i, some);
-    const Keys keys = keys_of(some.items, worker->sort.map);
+    const Keys keys = keys_at(worker, input, i);
     lows = min(lows, keys);
     highs = max(highs, keys);
   }
@@ -93,7 +90,7 @@ INLINE Span join_crowded(local const uint* words, uint size, Span ties, uint pos
 // Finds the keys that are out of order in the output. It swaps a pair, and lists more for later.
 INLINE void find_unsettled(const Worker* worker, Input sorted, uint position_bits, bool is_batch,
                            Unsettled* unsettled) {
-  local const uint* words = LOCAL(cache.sorted);
+  local const uint* words = LOCAL(cache.words);
   const uint last = sorted.size - 1 - LANES;
   PLAIN_LOOP for (uint next = 0; next + 1 < sorted.size;) {
     const uint i = min(next, last);
@@ -109,8 +106,10 @@ INLINE void find_unsettled(const Worker* worker, Input sorted, uint position_bit
     if (ties.size > 2 && !is_batch) ties = join_crowded(words, sorted.size, ties, position_bits);
     if (ties.size == 2) {
       const uint mask = (1 << position_bits) - 1;
-      write_entry(sorted.arrays, ties.begin, LOCAL(cache.entries) + (words[ties.begin + 1] & mask));
-      write_entry(sorted.arrays, ties.begin + 1, LOCAL(cache.entries) + (words[ties.begin] & mask));
+      write_entry(sorted.arrays, ties.begin,
+                  LOCAL(cache.in_turn.entries) + (words[ties.begin + 1] & mask));
+      write_entry(sorted.arrays, ties.begin + 1,
+                  LOCAL(cache.in_turn.entries) + (words[ties.begin] & mask));
     } else {
       unsettled->spans[unsettled->count++] = (unsettled->origin + ties.begin) << 16 | ties.size;
     }
@@ -118,12 +117,15 @@ INLINE void find_unsettled(const Worker* worker, Input sorted, uint position_bit
   }
 }
 
-// Writes the entries in the order of the words. Pairs are parted a vector at a time, since stores
+// Writes the items in the order of the words. Pairs are parted a vector at a time, since stores
 // that alternate between two arrays are slow.
-INLINE void gather(const Worker* worker, Arrays out, uint size, uint position_mask) {
-  local const Entry* entries = LOCAL(cache.entries);
+INLINE void gather(const Worker* worker, Input input, uint position_mask) {
+  const Arrays out = output_of(worker, input);
+  const uint size = input.size;
+  local Entry* entries = LOCAL(cache.in_turn.entries);
+  FOR_EACH_VECTOR(i, size) store_entries(entries + i, entries_at(input, i));
   // Volatile, or Clang loads the words as a vector and takes it apart again.
-  local const volatile uint* words = LOCAL(cache.sorted);
+  local const volatile uint* words = LOCAL(cache.words);
   local Entry* gathered = LOCAL(cache.gathered);
   if (!PAYLOAD_BITS) {
 #pragma unroll 4
@@ -140,9 +142,8 @@ INLINE void gather(const Worker* worker, Arrays out, uint size, uint position_ma
 
 // Makes each word the leading bits of its key's place in the range, above its position. Returns
 // whether those bits are all that it has.
-INLINE bool make_words(const Worker* worker, Input input, Range range, uint position_bits,
-                       bool is_batch) {
-  local uint* words = LOCAL(cache.words);
+INLINE bool make_words(const Worker* worker, Input input, uint position_bits, bool is_batch) {
+  const Range range = range_of(worker, input);
   const Gaps gaps =
       FLOAT_KEY && input.size > FEW_FLOATS ? gaps_in(worker, input, range) : (Gaps){false};
   const Key low = closed_up(range.low, gaps).s0, high = closed_up(range.high, gaps).s0;
@@ -152,15 +153,15 @@ INLINE bool make_words(const Worker* worker, Input input, Range range, uint posi
     const Keys keys = closed_up(keys_at(worker, input, i), gaps);
     const Words leading = CONVERT(Words, (keys - low) >> drop);
     Words some = leading << position_bits | (LANE_NUMBERS + (uint)i);
-    if (is_batch) some |= LOAD(local, Words, words + i) & ~(UINT_MAX >> LABEL_BITS);
-    STORE(local, Words, words + i, some);
+    if (is_batch) some |= LOAD(local, Words, LOCAL(cache.words) + i);
+    STORE(local, Words, LOCAL(cache.in_turn.table) + i, some);
   }
   return !drop;
 }
 
 INLINE void sort_by_network(const Worker* worker, Input input, bool is_batch, Lookahead* ahead,
                             Unsettled* unsettled) {
-  local uint* words = LOCAL(cache.words);
+  local uint* words = LOCAL(cache.in_turn.table);
   const uint size = input.size, position_bits = bit_width(size - 1);
   const bool word_is_key = WORD_IS_KEY && !is_batch;
   bool is_exact = true;
@@ -169,21 +170,21 @@ INLINE void sort_by_network(const Worker* worker, Input input, bool is_batch, Lo
       STORE(local, Words, words + i, CONVERT(Words, keys_at(worker, input, i)));
     }
   } else {
-    is_exact = make_words(worker, input, stage(worker, input), position_bits, is_batch);
+    is_exact = make_words(worker, input, position_bits, is_batch);
   }
 
   const Table table = padded_table(words, size);
   sort_table(table, ahead);
-  read_out(table, LOCAL(cache.sorted));
+  read_out(table, LOCAL(cache.words));
 
   const Input sorted = open_input(worker, DESTINATION, input.begin, size);
   if (word_is_key) {
     FOR_EACH_VECTOR(i, size) {
-      const Keys keys = CONVERT(Keys, LOAD(local, Words, LOCAL(cache.sorted) + i));
+      const Keys keys = CONVERT(Keys, LOAD(local, Words, LOCAL(cache.words) + i));
       STORE(global, Items, sorted.arrays.items + i, items_of(keys, worker->sort.map));
     }
   } else {
-    gather(worker, sorted.arrays, size, (1 << position_bits) - 1);
+    gather(worker, input, (1 << position_bits) - 1);
     if (!is_exact) find_unsettled(worker, sorted, position_bits, is_batch, unsettled);
   }
 }

@@ -12,6 +12,9 @@
 #define WORD_IS_KEY (!STABLE && ITEM_BITS <= 32)
 #define ENTRY_ROOM (WORD_IS_KEY ? CHUNK : WORD_ROOM)
 
+// With the network's padding.
+#define TABLE_ROOM (WORD_ROOM + WORD_ROOM / 4 + 2 * LANES)
+
 typedef struct {
   Index bounds[BUCKET_ROOM];
   uint unsettled[ENTRY_ROOM / 3];
@@ -31,8 +34,12 @@ typedef struct {
       uint slots[BUCKET_ROOM + 1];
     } pass;
     struct {
-      ALIGNED uint words[WORD_ROOM + 2 * LANES], sorted[WORD_ROOM];
-      ALIGNED Entry entries[ENTRY_ROOM], gathered[CHUNK];
+      ALIGNED uint words[TABLE_ROOM];
+      union {
+        ALIGNED uint table[TABLE_ROOM];
+        ALIGNED Entry entries[ENTRY_ROOM];
+      } in_turn;
+      ALIGNED Entry gathered[CHUNK];
     } cache;
   } use;
 } Workspace;

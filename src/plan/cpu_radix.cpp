@@ -36,12 +36,10 @@ Rooms rooms_for(const Layout& layout, const Target& target) {
                         : std::max({layout.item_bits, layout.payload_bits}) / 4;
   const u64 line_entries = std::bit_floor(local_bytes / 2 / std::max<u64>(entry, 4));
   const u64 buckets = std::min(line_entries / cpu::MOST_LANES, u64{1} << cpu::MOST_DIGIT_BITS);
-  const u64 bytes_per_word = word_is_key(layout) ? 8 : entry + 10;
+  const u64 bytes_per_word = word_is_key(layout) ? 10 : std::max<u64>(entry, 5) + 7;
   const u64 words =
       (local_bytes - buckets * layout.index_bits / 8 - lanes * 16 * entry - kib) / bytes_per_word;
-  // A table in kernels/cpu/network.cl grows in steps of a quarter of a power of two.
-  const u64 step = std::bit_floor(words) / 4;
-  return {lanes, std::min(words / step * step, 64 * kib), line_entries, buckets};
+  return {lanes, std::min(words / block * block, 64 * kib), line_entries, buckets};
 }
 
 class CpuRadixPlanner {
@@ -105,8 +103,9 @@ class CpuRadixPlanner {
     // With few keys to a vector, a pass overtakes the network sooner.
     const u64 whole_keys = rooms_.lanes == cpu::MOST_LANES || in_halves() ? 64 * kib : 48 * kib;
     // A position takes bits of a word from the key, so more items tie in larger buckets.
-    constants_.capacity = tuned("cpu.capacity", whole ? whole_keys : 24 * kib, 2 * cpu::MOST_LANES,
-                                std::min(rooms_.words, 64 * kib - (whole ? 0 : 1)));
+    constants_.capacity =
+        tuned("cpu.capacity", whole ? whole_keys : 24 * kib, 2 * cpu::MOST_LANES,
+              std::min(rooms_.words * (in_halves() ? 2 : 1), 64 * kib - (whole ? 0 : 1)));
     const u64 least_for_network = u64{cpu::MOST_LANES} * (in_halves() ? 2 : 1);
     constants_.rank_limit = tuned("cpu.rank_limit", 32, least_for_network, cpu::MOST_RANKED);
   }
