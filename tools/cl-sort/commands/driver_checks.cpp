@@ -88,13 +88,19 @@ bool sorts_pairs(const Trial& trial) {
   return payloads == stable_order(trial.words) && is_in_order(sorted, trial.words, payloads);
 }
 
-bool orders_floats(const Trial& trial) {
-  const auto keys = trial.numbers<float>();
+bool orders_falling(const Trial& trial, const std::vector<float>& keys) {
   clsort::options how = trial.how;
   how.descending = true;
   return argsort<std::uint32_t>(trial.device, keys, how) ==
          stable_order(keys,
                       [](float a, float b) { return std::isnan(b) ? !std::isnan(a) : a > b; });
+}
+
+// As bit patterns and as values, which are spread very differently.
+bool orders_floats(const Trial& trial) {
+  const auto integers = trial.numbers<std::int32_t>();
+  return orders_falling(trial, trial.numbers<float>()) &&
+         orders_falling(trial, {integers.begin(), integers.end()});
 }
 
 bool orders_segments(const Trial& trial) {
