@@ -15,7 +15,7 @@ INLINE void draw_sample(const Worker* worker, Input input, uint count) {
   PLAIN_LOOP for (uint i = 0; i < count; ++i) LOCAL(sample.sorted)[ranking->ranks[i]] = drawn[i];
 }
 
-// They take the place of the keys as drawn.
+// The sorted sample's values, which take the place of the keys as drawn.
 INLINE local const Key* sample_values(const Worker* worker, uint count, ValueScale scale) {
   local Key* values = LOCAL(sample.ranking.keys);
   FOR_EACH_VECTOR(i, count) {

@@ -1,7 +1,8 @@
 // A digit that follows the keys.
 //
 // Where a sample is spread evenly, the digit is plain: a key's place in the sample's range, scaled.
-// Floats may be even by value instead, and then that is what is scaled.
+// Floats may be even by value instead, and then that is what is scaled. In a narrow range the digit
+// is exact: each key has a bucket.
 // Elsewhere the sample's quantiles cut the keys into PIECES pieces. The top of the digit is then
 // the key's piece, and the rest its place in that piece. A frequent key gets a piece to itself.
 #include "cpu/floats.cl"

@@ -106,7 +106,7 @@ INLINE bool counts_suffice(const Digit* digit, local const Index* counts) {
   return suffice;
 }
 
-// Writes a tile's share of the sorted items. The first tile's counts say where each key's start.
+// Writes a tile's share of the sorted items. The first tile's counts say where each key starts.
 INLINE void write_counted(const Worker* worker, global const Shared* shared, Span tile) {
   global const Index* starts = counts_of(worker, shared->first_tile);
   global Item* items = arrays_in(worker, DESTINATION, shared->bucket.begin).items;

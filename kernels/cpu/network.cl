@@ -47,12 +47,8 @@ INLINE void look_ahead(Lookahead* ahead) {
   ahead->done += BLOCK / 4;
 }
 
-// Calls a function whose last argument must be a constant, if the variable has this value.
-#define IF_EQUAL(variable, value, function, ...) \
-  if ((variable) == (value)) function(__VA_ARGS__, value)
-
-INLINE void sort_leaves_of(local Words* rows, local const Words* end, Lookahead* ahead,
-                           bool are_bitonic, uint leaf) {
+INLINE void sort_leaves_of(local Words* rows, local const Words* end, uint leaf, bool are_bitonic,
+                           Lookahead* ahead) {
   PLAIN_LOOP for (; rows < end; rows += leaf) {
     look_ahead(ahead);
     Words hand[HAND];
@@ -66,20 +62,23 @@ INLINE void sort_leaves_of(local Words* rows, local const Words* end, Lookahead*
   }
 }
 
+// Here and below, each case gets a loop of its own, in which the numbers are constants.
 INLINE void sort_leaves(local Words* rows, local const Words* end, uint leaf, bool are_bitonic,
                         Lookahead* ahead) {
   if (leaf == HAND && are_bitonic) {
-    sort_leaves_of(rows, end, ahead, true, HAND);
+    sort_leaves_of(rows, end, HAND, true, ahead);
     return;
   }
 #pragma unroll
-  for (uint i = 5; i <= HAND; ++i) IF_EQUAL(leaf, i, sort_leaves_of, rows, end, ahead, false);
+  for (uint i = 5; i <= HAND; ++i) {
+    if (leaf == i) sort_leaves_of(rows, end, i, false, ahead);
+  }
 }
 
 // Splits each bitonic span of rows into `parts` bitonic ones, which are in order among themselves.
 // With `folds`, a span is two sorted halves instead, so the later one is read backwards.
-INLINE void split_spans_in(local Words* rows, local const Words* end, size_t span, bool folds,
-                           uint parts) {
+INLINE void split_spans_in(local Words* rows, local const Words* end, size_t span, uint parts,
+                           bool folds) {
   const size_t stride = span / parts, half_count = parts / 2;
   PLAIN_LOOP for (; rows < end; rows += span) {
     local Words* late = rows + span / 2 + (folds ? stride - 1 : 0);
@@ -103,11 +102,8 @@ INLINE void split_spans(local Words* rows, local const Words* end, size_t span, 
                         bool folds) {
 #pragma unroll
   for (uint i = 2; i <= HAND; i *= 2) {
-    if (folds) {
-      IF_EQUAL(parts, i, split_spans_in, rows, end, span, true);
-    } else {
-      IF_EQUAL(parts, i, split_spans_in, rows, end, span, false);
-    }
+    if (parts == i && folds) split_spans_in(rows, end, span, i, true);
+    if (parts == i && !folds) split_spans_in(rows, end, span, i, false);
   }
 }
 
@@ -140,12 +136,15 @@ INLINE void fold_columns(Table table, uint run) {
   }
 }
 
+// Each merge makes sorted runs of 2^depth leaves. The last ones are of several columns.
 INLINE void sort_table(Table table, Lookahead* ahead) {
   PLAIN_LOOP for (uint depth = 0; 1 << depth <= LANES << table.depth; ++depth) {
-    const uint run = 1 << depth >> table.depth >> 1;
+    const uint columns = 1 << depth >> table.depth;
 #pragma unroll
-    for (uint i = 1; i < LANES; i *= 2) IF_EQUAL(run, i, fold_columns, table);
-    settle_spans(table, min(depth, table.depth), !run, ahead);
+    for (uint i = 1; i < LANES; i *= 2) {
+      if (columns == 2 * i) fold_columns(table, i);
+    }
+    settle_spans(table, min(depth, table.depth), columns <= 1, ahead);
   }
 }
 
