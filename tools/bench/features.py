@@ -64,6 +64,11 @@ FEATURES = {
 }
 
 
+def output_of(command: list[str]) -> bytes:
+    # NVIDIA's loader cuts this process's OCL_ICD_FILENAMES to one driver; Python's copy is whole.
+    return subprocess.check_output(command, env=os.environ)
+
+
 def best_time(call: Callable[[], Any], runs: int) -> float:
     """After one call that warms up."""
     times = []
@@ -133,7 +138,7 @@ class Work:
         outputs = ["out"]
         if interface == "mpi":
             command, outputs = ["mpiexec", "-n", "2", *command], ["out.0", "out.1"]
-        seconds, launches = subprocess.check_output(command).split()
+        seconds, launches = output_of(command).split()
         self._check(interface, b"".join(Path(name).read_bytes() for name in outputs))
         return float(seconds), int(launches)
 
@@ -159,7 +164,7 @@ class Work:
         key = f"bytes{self.key_size}" if dtype.kind == "S" else dtype.name
         command = [str(self.build / "tools/cl-sort/cl-sort"), "input", "-o", "out", *self.options]
         command += ["--key", f"{key}@0", "--endian", "little" if dtype.isnative else "big"]
-        seconds = best_time(partial(subprocess.check_call, command), min(self.runs, 5))
+        seconds = best_time(partial(output_of, command), min(self.runs, 5))
         self._check("cl-sort", Path("out").read_bytes())
         return seconds
 
