@@ -36,6 +36,8 @@ Rooms rooms_for(const Layout& layout, const Target& target) {
                         : std::max({layout.item_bits, layout.payload_bits}) / 4;
   const u64 line_entries = std::bit_floor(local_bytes / 2 / std::max<u64>(entry, 4));
   const u64 buckets = std::min(line_entries / cpu::MOST_LANES, u64{1} << cpu::MOST_DIGIT_BITS);
+  // A padded word takes 5 bytes, and so does its place in the table, which an entry later reuses.
+  // The list of unsettled spans takes under 2.
   const u64 bytes_per_word = word_is_key(layout) ? 10 : std::max<u64>(entry, 5) + 7;
   const u64 words =
       (local_bytes - buckets * layout.index_bits / 8 - lanes * 16 * entry - kib) / bytes_per_word;
