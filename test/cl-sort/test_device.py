@@ -29,7 +29,11 @@ def test_self_test_reports_the_device_and_each_result() -> None:
 
 @pytest.mark.parametrize(
     ("how", "fault"),
-    [({}, "wrong result for"), ({"DRIVER_CRASHES": "1"}, "the process died: Killed")],
+    [
+        ({}, "wrong result for"),
+        ({"DRIVER_CRASHES": "1"}, "the process died: Killed"),
+        ({"DRIVER_LOCK": "lock"}, "wrong result for"),  # and not that the device is busy
+    ],
 )
 def test_self_test_fails_each_check_of_a_bad_driver(how: dict[str, str], fault: str) -> None:
     done = run("--self-test", env=preloading("CL_SORT_BAD_DRIVER") | how)

@@ -279,6 +279,7 @@ def main() -> None:
     parser.add_argument("--runs", type=int, help="of each call; by default more for small sizes")
     parser.add_argument("--rounds", type=int, help="over all cells; likewise")
     arguments = parser.parse_args()
+    print(output_of([str(arguments.build / "tools/cl-sort/cl-sort"), "--list-devices"]).decode())
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
         for count in arguments.size:

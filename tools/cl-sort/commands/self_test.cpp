@@ -1,6 +1,7 @@
 // --self-test: runs the checks of a driver, and prints what a bug report needs.
 //
-// Each check has a process, since a driver may crash, and PoCL compiles on one core of each.
+// Each check has a process, since a driver may crash, and compiles on one core of each.
+#include <sys/eventfd.h>
 #include <sys/utsname.h>
 
 #include <algorithm>
@@ -30,18 +31,32 @@ std::string describe_setting(const context& device) {
   return text;
 }
 
-// A GPU may admit only one process, and each compiler takes hundreds of megabytes.
-std::uint32_t most_checks_at_once(const device_info& device) {
-  return device.is_gpu != 0 ? 1 : std::clamp(device.compute_units, 1U, 4U);
+// A GPU may admit only one process, so a rival tries the device while this one holds it.
+std::uint32_t most_checks_at_once(const Options& options) {
+  const File held(eventfd(0, EFD_CLOEXEC), "an event");
+  if (held.descriptor() < 0) fail_call(held.name(), "create");
+  Processes rival({[&] {
+                    eventfd_t times = 0;
+                    eventfd_read(held.descriptor(), &times);
+                    return describe(options.open_device().device());
+                  }},
+                  1);
+  const context device = options.open_device();
+  eventfd_write(held.descriptor(), 1);
+  try {
+    rival.result_of(0);
+  } catch (const std::runtime_error&) {
+    return 1;
+  }
+  return std::clamp(device.device().compute_units, 1U, 4U);  // a compiler takes hundreds of MB
 }
 
 }  // namespace
 
 int self_test(const Options& options) {
-  Processes inquiries(
-      {[&] { return describe_setting(options.open_device()); },
-       [&] { return std::to_string(most_checks_at_once(options.open_device().device())); }},
-      1);
+  Processes inquiries({[&] { return describe_setting(options.open_device()); },
+                       [&] { return std::to_string(most_checks_at_once(options)); }},
+                      1);
   print(inquiries.result_of(0));
 
   const std::vector<DriverCheck> checks = driver_checks();

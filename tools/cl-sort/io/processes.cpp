@@ -38,6 +38,7 @@ namespace {
 Processes::Processes(std::vector<Job> jobs, std::size_t most_at_once)
     : jobs_(std::move(jobs)), vacancies_(most_at_once) {
   std::signal(SIGCHLD, SIG_DFL);  // where it is ignored, children leave no status
+  fill_vacancies();
 }
 
 void Processes::start_next() {
@@ -49,6 +50,10 @@ void Processes::start_next() {
   if (process == 0) run_and_exit(jobs_[started_.size()], text);
   started_.push_back({std::move(text), process});
   --vacancies_;
+}
+
+void Processes::fill_vacancies() {
+  while (vacancies_ > 0 && started_.size() < jobs_.size()) start_next();
 }
 
 void Processes::await_any() {
@@ -64,7 +69,7 @@ void Processes::await_any() {
 
 std::string Processes::result_of(std::size_t job) {
   while (job >= started_.size() || started_[job].process != 0) {
-    while (vacancies_ > 0 && started_.size() < jobs_.size()) start_next();
+    fill_vacancies();
     await_any();
   }
   const auto& [file, process, status] = started_[job];

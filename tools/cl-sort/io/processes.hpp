@@ -12,11 +12,13 @@
 
 namespace clsort::tool {
 
-// OpenCL does not survive a fork, so only the jobs may use it. None outlives the program.
+// OpenCL does not survive a fork, so it must not be used before the last job has started.
+// No job outlives the program.
 class Processes {
  public:
   using Job = std::function<std::string()>;  // returns some text
 
+  // Starts the first jobs at once.
   Processes(std::vector<Job> jobs, std::size_t most_at_once);
 
   // Starts jobs in their order until this one has ended. Fails with what it threw, or how it died.
@@ -30,6 +32,7 @@ class Processes {
   };
 
   void start_next();
+  void fill_vacancies();
   void await_any();
 
   std::vector<Job> jobs_;
