@@ -209,8 +209,8 @@ INLINE void sort_until_settled(const Worker* worker, Input input, bool is_batch,
 }
 
 INLINE void sort_in_cache(const Worker* worker, Input input, bool is_batch, Lookahead ahead) {
-  const uint order =
-      input.size > worker->plan.rank_limit && !is_batch ? order_of_all(worker, input) : UNORDERED;
+  uint order = input.size > worker->plan.rank_limit ? order_of_all(worker, input) : UNORDERED;
+  if (is_batch) order &= RISING;  // reversing it would swap its segments
   if (order) {
     deliver_ordered(worker, input, order, (Span){0, input.size});
     return;

@@ -23,6 +23,18 @@ TEST_SUITE("segments") {
     }
   }
 
+  TEST_CASE("short segments stay apart where the whole array rises or falls") {
+    for (const std::string_view name : {"equal", "sorted", "reversed"}) {
+      for (const std::uint32_t apart : {0U, all_arrays}) {
+        check_both({.request = pairs,
+                    .count = 3000,
+                    .distributions = {name},
+                    .offsets = ragged_offsets(0, 3000, 9),
+                    .apart = apart});
+      }
+    }
+  }
+
   TEST_CASE("what lies outside all segments is untouched in every output") {
     for (const Home home : {Home::host, Home::device}) {
       for (const std::uint32_t apart : {0U, all_arrays}) {
