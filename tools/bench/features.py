@@ -106,6 +106,8 @@ class Work:
         else:
             self.wanted = self._by_numpy()
         self.items.tofile("input")
+        self.bus_bytes = self.items.nbytes * (1 + feature.search) + self.wanted.nbytes
+        self.bus_bytes += self.offsets.nbytes * feature.ragged
 
     def _draw(self, random: np.random.Generator, count: int) -> Array:
         dtype = np.dtype(self.feature.dtype)
@@ -183,9 +185,21 @@ class Work:
         """The time of what only this interface has to do."""
         if interface == "python":  # the result is in new pages
             return best_time(self.wanted.copy, self.runs)
+        if interface == "fortran" and self.feature.ragged:  # its starts count from 1
+            return best_time(self.offsets.copy, self.runs)
         if interface == "cl-sort":
             return best_time(Path("input").read_bytes, 3) + best_time(self.write_result, 3)
         return 0
+
+
+@dataclass
+class Load:
+    """What one call of a feature gives the device to do."""
+
+    feature: Feature
+    count: int
+    launches: int
+    bus_bytes: int  # to a GPU and back
 
 
 @dataclass
@@ -195,22 +209,27 @@ class Yardstick:
     launch: float  # a sort of two items
     process: float  # the same by cl-sort
     mpi_call: float  # and across two ranks
-    plain_sort: float  # of int32, beside its launches
+    plain_sort: float  # of int32
     copy: float  # of a byte, by one core
 
-    def library(self, feature: Feature, count: int, launches: int) -> float:
-        copied = feature.copied_bytes
-        if feature.search:  # registers hold six steps, and a line four more; a read is half a copy
-            copied += max(np.log2(count) - 6, 0) / 4 * CACHE_LINE / 2
-        sorting = self.plain_sort * feature.sorted_bytes / 4
-        return launches * self.launch + sorting + copied * count * self.copy
+    def on_cpu(self, load: Load, plain: Load) -> float:
+        copied = load.feature.copied_bytes
+        # Registers hold six steps of a search, and a line four more. A read is half a copy.
+        if load.feature.search:
+            copied += max(np.log2(load.count) - 6, 0) / 4 * CACHE_LINE / 2
+        sorting = max(self.plain_sort - plain.launches * self.launch, 0)
+        sorting *= load.feature.sorted_bytes / plain.feature.sorted_bytes
+        return load.launches * self.launch + sorting + copied * load.count * self.copy
 
-    def explains(self, feature: Feature, count: int, interface: str, launches: int) -> float:
-        library = self.library(feature, count, launches)
+    def on_gpu(self, load: Load, plain: Load) -> float:
+        """Launches overlap, and the bus is far slower than the device's memory."""
+        return self.launch + (self.plain_sort - self.launch) * load.bus_bytes / plain.bus_bytes
+
+    def through(self, interface: str, load: Load, library: float) -> float:
         if interface == "cl-sort":
             return library + self.process
         if interface == "mpi":  # few items are gathered; more are sorted before they move as well
-            size = count * np.dtype(feature.dtype).itemsize
+            size = load.count * np.dtype(load.feature.dtype).itemsize
             sorts = 1 if size <= MPI_GATHER_LIMIT else 2
             return sorts * library + size * self.copy + self.mpi_call - self.launch
         return library
@@ -221,11 +240,18 @@ class Table:
 
     def __init__(self, names: list[str], count: int, build: Path, runs: int) -> None:
         self.names, self.count, self.build, self.runs = names, count, build, runs
+        self.is_gpu = clsort.Context().device.is_gpu
         self.best: dict[tuple[str, ...], float] = {}
-        self.launches: dict[str, int] = {}
+        self.loads: dict[str, Load] = {}
 
     def _note(self, seconds: float, *what: str) -> None:
         self.best[what] = min(seconds, self.best.get(what, seconds))
+
+    def _weigh(self, name: str, work: Work) -> float:
+        """Notes the work's load, and returns its time through C."""
+        seconds, launches = work.compiled("c")
+        self.loads[name] = Load(work.feature, self.count, launches, work.bus_bytes)
+        return seconds
 
     def _measure_units(self) -> None:
         two = Work(FEATURES["int32"], 2, self.build, 101)
@@ -233,8 +259,7 @@ class Table:
         self._note(two.command(), "process")
         self._note(two.compiled("mpi")[0], "mpi call")
         plain = Work(FEATURES["int32"], self.count, self.build, self.runs)
-        seconds, self.launches["int32"] = plain.compiled("c")
-        self._note(seconds, "plain sort")
+        self._note(self._weigh("int32", plain), "plain sort")
         source, destination = np.ones((2, 32 * self.count), np.uint8)
         seconds = best_time(partial(np.copyto, destination, source), self.runs)
         self._note(seconds / source.size, "copy")
@@ -243,7 +268,7 @@ class Table:
         self._measure_units()
         for name in self.names:
             work = Work(FEATURES[name], self.count, self.build, self.runs)
-            self.launches[name] = work.compiled("c")[1]
+            self._weigh(name, work)
             for interface in INTERFACES:
                 if interface not in work.feature.lacks:
                     self._note(work.time(interface), name, interface)
@@ -252,23 +277,22 @@ class Table:
     def _cell(self, yardstick: Yardstick, name: str, interface: str) -> str:
         if (seconds := self.best.get((name, interface))) is None:
             return ""
-        explained = yardstick.explains(FEATURES[name], self.count, interface, self.launches[name])
+        rule = yardstick.on_gpu if self.is_gpu else yardstick.on_cpu
+        load = self.loads[name]
+        explained = yardstick.through(interface, load, rule(load, self.loads["int32"]))
         ratio = seconds / (explained + self.best[name, interface, "beside"])
         bold = "**" if ratio > 2 else ""
         return f"{bold}{seconds * 1e3:.3g} ({ratio:.1f}){bold}"
 
     def print(self) -> None:
-        launch = self.best["launch",]
-        plain_sort = max(self.best["plain sort",] - self.launches["int32"] * launch, 0)
-        yardstick = Yardstick(
-            launch, self.best["process",], self.best["mpi call",], plain_sort, self.best["copy",]
-        )
+        units = ("launch", "process", "mpi call", "plain sort", "copy")
+        yardstick = Yardstick(*(self.best[unit,] for unit in units))
         print(f"\n{self.count:,} items: ms, and that over what is explained; {yardstick}\n")
         print("| feature | launches |", " | ".join(INTERFACES), "|")
         print("| --- " * (len(INTERFACES) + 2) + "|")
         for name in self.names:
             cells = [self._cell(yardstick, name, interface) for interface in INTERFACES]
-            print(f"| {name} | {self.launches[name]} |", " | ".join(cells), "|", flush=True)
+            print(f"| {name} | {self.loads[name].launches} |", " | ".join(cells), "|", flush=True)
 
 
 def main() -> None:
