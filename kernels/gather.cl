@@ -60,14 +60,14 @@ INLINE void check_indices(Order order, Span tile, global struct Status* status) 
 }
 
 // The tests of the width stand outside the loops, so that those can use vectors.
-INLINE void write_indices(Order order, Span tile, global uchar* indices, uint size) {
-  if (size == 4) FOR_EACH_IN(i, tile) write_number(indices, 4, i, origin_of(order, i));
-  if (size == 8) FOR_EACH_IN(i, tile) write_number(indices, 8, i, origin_of(order, i));
+INLINE void write_indices(Order order, Span tile, global uchar* indices, uint size, uint first) {
+  if (size == 4) FOR_EACH_IN(i, tile) write_number(indices, 4, i, first + origin_of(order, i));
+  if (size == 8) FOR_EACH_IN(i, tile) write_number(indices, 8, i, first + origin_of(order, i));
 }
 
-INLINE void write_inverse(Order order, Span tile, global uchar* inverse, uint size) {
-  if (size == 4) FOR_EACH_IN(i, tile) write_number(inverse, 4, origin_of(order, i), i);
-  if (size == 8) FOR_EACH_IN(i, tile) write_number(inverse, 8, origin_of(order, i), i);
+INLINE void write_inverse(Order order, Span tile, global uchar* inverse, uint size, uint first) {
+  if (size == 4) FOR_EACH_IN(i, tile) write_number(inverse, 4, origin_of(order, i), first + i);
+  if (size == 8) FOR_EACH_IN(i, tile) write_number(inverse, 8, origin_of(order, i), first + i);
 }
 
 KERNEL gather(GATHER_PARAMETERS) {
@@ -82,8 +82,10 @@ KERNEL gather(GATHER_PARAMETERS) {
     if (!task.tile.size) return;
     if (task.array == constants.array_count) {
       if (constants.check_order) check_indices(order, task.tile, status);
-      write_indices(order, task.tile, OPEN(uchar, indices), constants.indices_size);
-      write_inverse(order, task.tile, OPEN(uchar, inverse), constants.inverse_size);
+      write_indices(order, task.tile, OPEN(uchar, indices), constants.indices_size,
+                    constants.first_index);
+      write_inverse(order, task.tile, OPEN(uchar, inverse), constants.inverse_size,
+                    constants.first_index);
       continue;
     }
     DEFINE_ARRAY(task.array);

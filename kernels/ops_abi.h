@@ -91,8 +91,10 @@ struct GatherConstants {
   struct GatheredArray arrays[MAX_GATHERED_ARRAYS];
   u32 array_count, tile_size;
   u32 indices_size, inverse_size;  // bytes per entry of those to write, else 0
+  u32 first_index;                 // what they count from
   u32 check_order;
   u32 only_in_place;  // an earlier step has moved the other arrays
+  u32 unused;
 };
 
 struct SearchConstants {

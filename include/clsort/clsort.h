@@ -202,7 +202,9 @@ enum clsort_request_flags {
   CLSORT_WITH_INVERSE = 4, /* inverse[p] is the place that input item p sorts to */
   CLSORT_WITH_STARTS = 8,  /* starts[k] is the number of keys below k, for k in [0, key_limit] */
   /* The plan allocates no scratch: every enqueue brings clsort_plan_scratch_size bytes. */
-  CLSORT_CALLER_SCRATCH = 16
+  CLSORT_CALLER_SCRATCH = 16,
+  /* The indices and the inverse that a sort or an argsort writes count from 1, as in Fortran. */
+  CLSORT_ONE_BASED = 32
 };
 
 typedef struct clsort_request {

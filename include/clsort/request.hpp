@@ -77,6 +77,7 @@ struct request {
   std::uint64_t segment_size = 0;
   std::size_t offset_size = 8;
   std::size_t index_size = 8;
+  bool one_based = false;  // the indices and the inverse of a sort or an argsort count from 1
   std::uint64_t key_limit = 0;
   clsort::algorithm algorithm = clsort::algorithm::automatic;
   // For plans; clsort::run sees these from its data.
@@ -108,11 +109,11 @@ class c_request {
     }
     item_sizes_.insert(item_sizes_.end(), from.payloads.begin(), from.payloads.end());
     raw_.operation = static_cast<clsort_operation>(from.operation);
-    raw_.flags = flag(from.bits.has_value(), CLSORT_BIT_RANGE) |
-                 flag(from.with_indices, CLSORT_WITH_INDICES) |
-                 flag(from.with_inverse, CLSORT_WITH_INVERSE) |
-                 flag(from.with_starts, CLSORT_WITH_STARTS) |
-                 flag(from.caller_scratch, CLSORT_CALLER_SCRATCH);
+    raw_.flags =
+        flag(from.bits.has_value(), CLSORT_BIT_RANGE) |
+        flag(from.with_indices, CLSORT_WITH_INDICES) |
+        flag(from.with_inverse, CLSORT_WITH_INVERSE) | flag(from.with_starts, CLSORT_WITH_STARTS) |
+        flag(from.caller_scratch, CLSORT_CALLER_SCRATCH) | flag(from.one_based, CLSORT_ONE_BASED);
     raw_.keys = keys_.data();
     raw_.key_count = keys_.size();
     raw_.item_sizes = item_sizes_.data();

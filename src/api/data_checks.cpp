@@ -59,10 +59,13 @@ std::vector<Operand> distinct_operands(const Request& request, const Data& data)
   return operands;
 }
 
-void check_host_offsets(const Request& request, const clsort_host_data& data) {
-  std::uint64_t previous = 0;
-  for (std::uint64_t i = 0; i <= data.segment_count; ++i) {
-    const std::uint64_t offset = run::number_at(data.offsets, request.offset_size, i);
+void check_offsets(const Request& request, const clsort_host_data& data, Range places) {
+  const auto offset_at = [&](std::uint64_t i) {
+    return run::number_at(data.offsets, request.offset_size, i);
+  };
+  std::uint64_t previous = places.begin > 0 ? offset_at(places.begin - 1) : 0;
+  for (std::uint64_t i = places.begin; i < places.end; ++i) {
+    const std::uint64_t offset = offset_at(i);
     if (offset > data.count) {
       refuse("offsets[{}]: {} lies past the count of {}", i, offset, data.count);
     }
@@ -71,9 +74,8 @@ void check_host_offsets(const Request& request, const clsort_host_data& data) {
   }
 }
 
-void check_host_indices(const Request& request, const clsort_host_data& data) {
-  const run::Extent extent = run::extent_of(request, data);
-  for (std::uint64_t i = extent.begin; i < extent.end; ++i) {
+void check_indices(const Request& request, const clsort_host_data& data, Range places) {
+  for (std::uint64_t i = places.begin; i < places.end; ++i) {
     const std::uint64_t index = run::number_at(data.indices, request.index_size, i);
     if (index >= data.count) {
       refuse("indices[{}]: {} is not below the count of {}", i, index, data.count);
@@ -134,8 +136,18 @@ void check_host_data(const Request& request, const clsort_host_data& data) {
     regions.push_back({0, begin, begin + operand.bytes(), operand});
   }
   check_apart(regions);
-  if (data.offsets != nullptr) check_host_offsets(request, data);
-  if (request.operation == CLSORT_GATHER) check_host_indices(request, data);
+}
+
+void check_host_positions(const Request& request, const clsort_host_data& data,
+                          runtime::Crew& crew) {
+  if (data.offsets != nullptr) {
+    crew.share({0, data.segment_count + 1}, request.offset_size,
+               [&](Range share) { check_offsets(request, data, share); });
+  }
+  if (request.operation == CLSORT_GATHER) {
+    crew.share(run::extent_of(request, data), request.index_size,
+               [&](Range share) { check_indices(request, data, share); });
+  }
 }
 
 void check_device_data(const Request& request, const clsort_device_data& data, cl_context opencl,

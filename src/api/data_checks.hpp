@@ -7,6 +7,7 @@
 #include <optional>
 
 #include "plan/request.hpp"
+#include "runtime/crew.hpp"
 
 struct _cl_context;  // NOLINT(bugprone-reserved-identifier)
 
@@ -14,6 +15,10 @@ namespace clsort::api {
 
 // The request was made from the data: its max_count is the data's count, and so on.
 void check_host_data(const planning::Request& request, const clsort_host_data& data);
+
+// The offsets, and a gather's indices. One core would read them more slowly than a GPU's bus does.
+void check_host_positions(const planning::Request& request, const clsort_host_data& data,
+                          runtime::Crew& crew);
 
 // With a device count, the data's count is the largest. `scratch_size` is set if the caller brings
 // the scratch.

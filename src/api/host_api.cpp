@@ -1,11 +1,14 @@
 // The entry points for host arrays.
 #include <clsort/clsort.h>
 
+#include <utility>
+
 #include "api/boundary.hpp"
 #include "api/data_checks.hpp"
 #include "api/request_checks.hpp"
 #include "run/host.hpp"
 #include "run/outgrow.hpp"
+#include "runtime/workspace.hpp"
 
 using namespace clsort;
 using namespace clsort::api;
@@ -37,6 +40,11 @@ clsort_status clsort_run(clsort_context* context, const clsort_request* request,
     const planning::Request checked =
         checked_request(with_sizes_of(read_descriptor(request, "request"), whole), "count");
     check_host_data(checked, whole);
+    if (whole.offsets != nullptr || checked.operation == CLSORT_GATHER) {
+      auto workspace = open.take_workspace();
+      check_host_positions(checked, whole, workspace->staging().crew());
+      open.give_back(std::move(workspace));
+    }
     if (!run::run_if_it_fits(open, checked, whole)) run::run_in_parts(open, checked, whole);
   });
 }

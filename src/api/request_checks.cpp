@@ -15,7 +15,7 @@ constexpr std::uint32_t known_key_flags =
     CLSORT_DESCENDING | CLSORT_TOTAL_ORDER | CLSORT_BIG_ENDIAN;
 constexpr std::uint32_t known_request_flags = CLSORT_BIT_RANGE | CLSORT_WITH_INDICES |
                                               CLSORT_WITH_INVERSE | CLSORT_WITH_STARTS |
-                                              CLSORT_CALLER_SCRATCH;
+                                              CLSORT_CALLER_SCRATCH | CLSORT_ONE_BASED;
 
 bool is_unsigned(const clsort_key& key) { return key.type <= CLSORT_UINT128; }
 
@@ -121,6 +121,7 @@ void check_segments(const Request& request) {
 void check_outputs(const Request& request) {
   const bool sorts = request.operation == CLSORT_SORT || request.operation == CLSORT_ARGSORT;
   if (request.with_inverse && !sorts) refuse("inverse: only a sort or an argsort writes it");
+  if (request.first_index != 0 && !sorts) refuse("flags: only a sort or an argsort is one-based");
   if (!request.with_starts) return;
   if (!sorts) refuse("starts: only a sort or an argsort writes them");
   const clsort_key& key = request.keys[0];
@@ -173,6 +174,7 @@ Request checked_request(const clsort_request& given, const char* count_name) {
   request.segment_size = given.segment_size;
   request.offset_size = number_size(given.offset_size, 8, "offset_size");
   request.index_size = number_size(given.index_size, 8, "index_size");
+  request.first_index = (given.flags & CLSORT_ONE_BASED) != 0 ? 1 : 0;
   request.with_indices = given.operation != CLSORT_SORT || (given.flags & CLSORT_WITH_INDICES) != 0;
   request.with_inverse = (given.flags & CLSORT_WITH_INVERSE) != 0;
   request.with_starts = (given.flags & CLSORT_WITH_STARTS) != 0;

@@ -94,18 +94,16 @@ contains
     integer, intent(out), optional :: stat
     character(*), intent(inout), optional :: errmsg
     type(job) :: work
-    integer(int64) :: place
+    integer(int64), allocatable :: unmoved(:)
 
     call prepare_argsort(work, keys, order, descending)
     if (size(keys, kind=int64) > huge(order)) work%refusal = "order: so many keys need int64"
     if (present(segments)) then
       call work%set_segments(segments)
-      do place = 1, size(order, kind=int64)  ! for what lies outside all segments
-        order(place) = int(place - 1, int32)
-      end do
+      call work%list_outside_segments(unmoved)
+      order(unmoved) = int(unmoved, int32)
     end if
     call finish(work, context, stat, errmsg)
-    order = order + 1
   end subroutine
 
   subroutine argsort_int64(context, keys, order, descending, segments, stat, errmsg)
@@ -117,17 +115,15 @@ contains
     integer, intent(out), optional :: stat
     character(*), intent(inout), optional :: errmsg
     type(job) :: work
-    integer(int64) :: place
+    integer(int64), allocatable :: unmoved(:)
 
     call prepare_argsort(work, keys, order, descending)
     if (present(segments)) then
       call work%set_segments(segments)
-      do place = 1, size(order, kind=int64)
-        order(place) = place - 1
-      end do
+      call work%list_outside_segments(unmoved)
+      order(unmoved) = unmoved
     end if
     call finish(work, context, stat, errmsg)
-    order = order + 1
   end subroutine
 
   subroutine prepare_argsort(work, keys, order, descending)
@@ -139,6 +135,7 @@ contains
     call work%check_length("order", size(order, kind=int64))
     work%arrays(1)%destination = c_null_ptr
     work%request%operation = clsort_argsort_operation
+    work%request%flags = clsort_one_based
     work%request%index_size = element_size(order)
     if (size(order, kind=int64) > 0) work%data%indices = c_loc(order)
   end subroutine

@@ -8,7 +8,7 @@ module clsort_c
                                clsort_out_of_memory = 3, clsort_build_failed = 4, &
                                clsort_device_error = 5
   integer(c_int), parameter :: clsort_bytes = 14
-  integer(c_int32_t), parameter :: clsort_descending = 1
+  integer(c_int32_t), parameter :: clsort_descending = 1, clsort_one_based = 32
   integer(c_int), parameter :: clsort_sort_operation = 0, clsort_argsort_operation = 1
 
   type, bind(c) :: clsort_context_options

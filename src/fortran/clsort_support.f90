@@ -27,7 +27,8 @@ module clsort_support
     integer(int64), allocatable :: offsets(:)
     character(:), allocatable :: refusal  ! what is wrong with the arguments, if anything
   contains
-    procedure :: set_keys, add_payloads, set_segments, check_length, complete, run
+    procedure :: set_keys, add_payloads, set_segments, list_outside_segments, check_length
+    procedure :: complete, run
   end type
 
   interface
@@ -152,6 +153,19 @@ contains
     if (any(self%offsets < 0 .or. self%offsets > self%data%count)) then
       self%refusal = "segments: starts must lie between 1 and size(keys) + 1"
     end if
+  end subroutine
+
+  ! None if the job is refused.
+  subroutine list_outside_segments(self, places)
+    class(job), intent(in) :: self
+    integer(int64), allocatable, intent(out) :: places(:)
+    integer(int64) :: place
+
+    allocate (places(0))
+    if (allocated(self%refusal)) return
+    associate (before => self%offsets(1), last => self%offsets(size(self%offsets, kind=int64)))
+      places = [(place, place=1, before), (place, place=max(before, last) + 1, self%data%count)]
+    end associate
   end subroutine
 
   subroutine check_length(self, name, length)

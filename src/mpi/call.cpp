@@ -31,8 +31,8 @@ std::string element(const char* name, std::size_t index) {
   throw error(CLSORT_INVALID_ARGUMENT, element("arrays", a) + "." + fault);
 }
 
-split::Range addresses(const Call& call, std::size_t a, const std::string& side, const void* array,
-                       std::uint64_t count) {
+Range addresses(const Call& call, std::size_t a, const std::string& side, const void* array,
+                std::uint64_t count) {
   const auto begin = reinterpret_cast<std::uintptr_t>(array);
   if (array == nullptr && count > 0) refuse_array(a, side + ": it is NULL");
   if (count > (UINTPTR_MAX - begin) / call.item_sizes[a]) {
@@ -41,13 +41,11 @@ split::Range addresses(const Call& call, std::size_t a, const std::string& side,
   return {begin, begin + count * call.item_sizes[a]};
 }
 
-bool overlap(split::Range a, split::Range b) {
-  return std::max(a.begin, b.begin) < std::min(a.end, b.end);
-}
+bool overlap(Range a, Range b) { return std::max(a.begin, b.begin) < std::min(a.end, b.end); }
 
 void check_arrays(const Call& call) {
-  std::vector<split::Range> sources;
-  std::vector<split::Range> destinations;
+  std::vector<Range> sources;
+  std::vector<Range> destinations;
   for (std::size_t a = 0; a < call.arrays.size(); ++a) {
     const auto& [source, destination] = call.arrays[a];
     sources.push_back(addresses(call, a, "source", source, call.count));
@@ -87,7 +85,7 @@ template <class Add>
 void list_terms(const Call& call, Add add) {
   add("array_count", {}, {call.item_sizes.size()});
   add("key_count", {}, {call.keys.size()});
-  const split::Range bits = call.bits.value_or(split::Range{0, UINT64_MAX});
+  const Range bits = call.bits.value_or(Range{0, UINT64_MAX});
   add("bit range", {}, {bits.begin, bits.end});
   for (std::size_t a = 0; a < call.item_sizes.size(); ++a) {
     add("item_sizes", a, {call.item_sizes[a]});

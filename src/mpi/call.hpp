@@ -29,7 +29,7 @@ struct Call {
   const clsort_request* request = nullptr;
   std::span<const clsort_key> keys;
   std::span<const std::size_t> item_sizes;
-  std::optional<split::Range> bits;
+  std::optional<Range> bits;
   std::span<const clsort_host_array> arrays;
   std::uint64_t count = 0;
   std::uint64_t wanted = 0;

@@ -17,7 +17,7 @@ struct Kept {
   split::HostArrays run;
   // The last request, and the span of the counts that the device has sorted for it.
   std::vector<std::uint64_t> terms;
-  split::Range counts;
+  Range counts;
 };
 
 // Collective.

@@ -100,7 +100,7 @@ void SplitterSearch::locate_pivots(split::Arrays sorted) {
   counts_.clear();
   for (std::size_t p = 0; p < pivots_.size(); ++p) {
     const split::Code code = std::span(codes_).subspan(p * words, words);
-    split::Range& ties = pivots_[p].local;
+    Range& ties = pivots_[p].local;
     ties.begin = order_.search(sorted, ties, code, split::Side::before_ties);
     ties.end = order_.search(sorted, ties, code, split::Side::after_ties);
     counts_.insert(counts_.end(), {ties.begin, ties.end});

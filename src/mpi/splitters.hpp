@@ -31,7 +31,7 @@ class SplitterSearch {
  private:
   // A stretch of the global order, and the part of this rank's run that lies in it.
   struct Stretch {
-    split::Range global, local;
+    Range global, local;
   };
 
   struct Boundary {

@@ -115,6 +115,7 @@ void plan_gather(Builder& builder, const Gather& gather) {
   abi::GatherConstants first{};
   first.indices_size = gather.write_indices ? index_size : 0;
   first.inverse_size = gather.write_inverse ? index_size : 0;
+  first.first_index = builder.request().first_index;
   first.check_order = builder.request().operation == CLSORT_GATHER;
   Arrays arrays = gather.arrays;
   do {

@@ -78,10 +78,11 @@ class SortPlanner {
     return size == 4 || size == 8 ? std::optional(rest_.arrays[0]) : std::nullopt;
   }
 
-  // The caller's indices are the order, if they have its width.
+  // The caller's indices are the order, if they have its width and count from 0.
   BufferRef take_order() {
     rest_.order_size = builder_.index_size();
-    if (rest_.write_indices && request_.index_size == rest_.order_size) {
+    if (rest_.write_indices && request_.index_size == rest_.order_size &&
+        request_.first_index == 0) {
       rest_.write_indices = false;
       return rest_.order = {Role::indices};
     }

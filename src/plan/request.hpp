@@ -27,7 +27,8 @@ struct Request {
   std::uint64_t segment_size = 0;
   std::size_t offset_size = 8;
   std::size_t index_size = 8;
-  bool with_indices = false;  // true for argsort, gather and search
+  std::uint32_t first_index = 0;  // what the written indices and the inverse count from
+  bool with_indices = false;      // true for argsort, gather and search
   bool with_inverse = false;
   bool with_starts = false;
   std::uint64_t key_limit = 0;

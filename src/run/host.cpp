@@ -30,7 +30,7 @@ bool fits(const Context& context, const Request& request, const clsort_host_data
 
 // With no items to order or no queries to answer, every number in the outputs is 0.
 bool settle_if_empty(const Request& request, const clsort_host_data& data) {
-  const Extent extent = extent_of(request, data);
+  const Range extent = extent_of(request, data);
   if (extent.begin != extent.end && (!is_search(request) || data.query_count > 0)) return false;
   if (request.with_starts) {
     std::memset(data.starts, 0, (request.key_limit + 1) * request.index_size);

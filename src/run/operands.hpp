@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "plan/request.hpp"
+#include "range.hpp"
 
 namespace clsort::run {
 
@@ -90,12 +91,7 @@ inline std::uint64_t number_at(const void* numbers, std::size_t size, std::uint6
 }
 
 // The items that lie inside the segments of host data.
-struct Extent {
-  std::uint64_t begin;
-  std::uint64_t end;
-};
-
-inline Extent extent_of(const planning::Request& request, const clsort_host_data& data) {
+inline Range extent_of(const planning::Request& request, const clsort_host_data& data) {
   if (data.offsets == nullptr) return {0, data.count};
   return {number_at(data.offsets, request.offset_size, 0),
           number_at(data.offsets, request.offset_size, data.segment_count)};

@@ -17,7 +17,6 @@ namespace clsort::run {
 namespace {
 
 using planning::Request;
-using split::Range;
 
 // More runs than this, or than leave a slab so many items from each, are sorted in groups first.
 constexpr std::uint64_t most_runs = 256;
@@ -90,7 +89,7 @@ class SortInParts {
     // These read the result, and an argsort's next keys need its room.
     if (request_.with_inverse || request_.with_starts || !moves_arrays(request_)) parts_.finish();
     if (request_.with_inverse) {
-      host_.invert(sorted.back(), request_.index_size, items, data_.inverse);
+      host_.invert(request_, items, sorted.back(), data_.inverse);
     }
     if (request_.with_starts) host_.find_starts(order_, sorted, request_, data_);
   }

@@ -13,9 +13,6 @@
 namespace clsort::run {
 namespace {
 
-using split::Range;
-
-constexpr std::uint64_t least_bytes_for_a_thread = std::uint64_t{1} << 20;
 constexpr std::size_t cache_line = 64;  // what one access at a random place moves
 
 void store_number(void* numbers, std::size_t size, std::uint64_t i, std::uint64_t number) {
@@ -34,20 +31,11 @@ split::Order order_of(const planning::Request& request) {
   return split::Order::of_sort(request.keys, request.item_sizes, bits);
 }
 
-void HostWork::in_parallel(Range all, std::size_t bytes_each,
-                           const std::function<void(Range)>& work) const {
-  const std::uint64_t shares =
-      std::clamp<std::uint64_t>(all.size() * bytes_each / least_bytes_for_a_thread, 1, threads_);
-  crew_.run(shares, [&](std::size_t i) {
-    work({all.begin + all.size() * i / shares, all.begin + all.size() * (i + 1) / shares});
-  });
-}
-
 void HostWork::copy(std::span<const split::Move> moves, std::size_t item_size,
                     const std::byte* from, std::byte* to) const {
   std::uint64_t count = 0;
   for (const split::Move& move : moves) count += move.count;
-  in_parallel({0, count}, item_size, [&](Range share) {
+  crew_.share({0, count}, item_size, [&](Range share) {
     std::uint64_t before = 0;
     for (const split::Move& move : moves) {
       const auto in_move = [&](std::uint64_t i) {
@@ -63,7 +51,7 @@ void HostWork::copy(std::span<const split::Move> moves, std::size_t item_size,
 
 void HostWork::extract(const std::byte* items, std::size_t item_size, std::uint64_t count,
                        std::size_t size, std::byte* packed) const {
-  in_parallel({0, count}, item_size, [=](Range share) {
+  crew_.share({0, count}, item_size, [=](Range share) {
     split::with_size(size, [=](auto bytes) {
       for (std::uint64_t i = share.begin; i < share.end; ++i) {
         std::memcpy(packed + i * bytes, items + i * item_size, bytes);
@@ -72,27 +60,31 @@ void HostWork::extract(const std::byte* items, std::size_t item_size, std::uint6
   });
 }
 
-void HostWork::number(std::byte* indices, std::size_t index_size, Range positions) const {
-  in_parallel(positions, index_size, [=](Range share) {
+void HostWork::number(const planning::Request& request, Range positions, std::byte* indices) const {
+  const std::size_t index_size = request.index_size;
+  const std::uint64_t first = request.first_index;
+  crew_.share(positions, index_size, [=](Range share) {
     for (std::uint64_t p = share.begin; p < share.end; ++p) {
-      store_number(indices, index_size, p - positions.begin, p);
+      store_number(indices, index_size, p - positions.begin, first + p);
     }
   });
 }
 
-void HostWork::invert(const std::byte* indices, std::size_t index_size, Range places,
+void HostWork::invert(const planning::Request& request, Range places, const std::byte* indices,
                       void* inverse) const {
-  in_parallel(places, cache_line, [=](Range share) {
+  const std::size_t index_size = request.index_size;
+  const std::uint64_t first = request.first_index;
+  crew_.share(places, cache_line, [=](Range share) {
     for (std::uint64_t place = share.begin; place < share.end; ++place) {
-      store_number(inverse, index_size, number_at(indices, index_size, place - places.begin),
-                   place);
+      const std::uint64_t index = number_at(indices, index_size, place - places.begin);
+      store_number(inverse, index_size, index - first, first + place);
     }
   });
 }
 
 void HostWork::find_starts(const split::Order& order, split::Arrays sorted,
                            const planning::Request& request, const clsort_host_data& data) const {
-  in_parallel({0, request.key_limit + 1}, cache_line, [&](Range share) {
+  crew_.share({0, request.key_limit + 1}, cache_line, [&](Range share) {
     std::uint64_t start = 0;
     for (std::uint64_t key = share.begin; key < share.end; ++key) {
       const auto is_below = [&](std::uint64_t i) { return order.value(sorted, i) < key; };
@@ -126,7 +118,7 @@ void HostWork::gather(const planning::Request& request, const clsort_host_data& 
   split::HostArrays spare;
   if (largest_in_place > 0) spare.reserve(std::array{largest_in_place}, data.count);
 
-  const Extent extent = extent_of(request, data);
+  const Range extent = extent_of(request, data);
   for (std::size_t a = 0; a < request.item_sizes.size(); ++a) {
     const auto* source = static_cast<const std::byte*>(data.arrays[a].source);
     auto* destination = static_cast<std::byte*>(data.arrays[a].destination);
@@ -135,7 +127,7 @@ void HostWork::gather(const planning::Request& request, const clsort_host_data& 
            spare.arrays()[0]);
       source = spare.arrays()[0];
     }
-    in_parallel({extent.begin, extent.end}, cache_line, [&](Range share) {
+    crew_.share({extent.begin, extent.end}, cache_line, [&](Range share) {
       split::with_size(request.item_sizes[a], [&](auto size) {
         for (std::uint64_t i = share.begin; i < share.end; ++i) {
           const std::uint64_t from = number_at(data.indices, request.index_size, i);
@@ -152,7 +144,7 @@ void HostWork::search(const planning::Request& request, const clsort_host_data& 
   const std::array queries{static_cast<const std::byte*>(data.queries)};
   const auto side =
       request.operation == CLSORT_SEARCH_LEFT ? split::Side::before_ties : split::Side::after_ties;
-  in_parallel({0, data.query_count}, 8 * cache_line, [&](Range share) {
+  crew_.share({0, data.query_count}, 8 * cache_line, [&](Range share) {
     std::vector<std::uint64_t> code(order.code_words());
     for (std::uint64_t q = share.begin; q < share.end; ++q) {
       order.encode(queries, q, code);

@@ -6,7 +6,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <functional>
 #include <span>
 
 #include "plan/request.hpp"
@@ -20,7 +19,7 @@ split::Order order_of(const planning::Request& request);
 
 class HostWork {
  public:
-  explicit HostWork(unsigned threads) : threads_(threads), crew_(threads) {}
+  explicit HostWork(unsigned threads) : crew_(threads) {}
 
   void copy(std::span<const split::Move> moves, std::size_t item_size, const std::byte* from,
             std::byte* to) const;
@@ -29,11 +28,11 @@ class HostWork {
   void extract(const std::byte* items, std::size_t item_size, std::uint64_t count, std::size_t size,
                std::byte* packed) const;
 
-  // Fills an array with the positions in a range.
-  void number(std::byte* indices, std::size_t index_size, split::Range positions) const;
+  // Fills an array with the indices of the positions in a range.
+  void number(const planning::Request& request, Range positions, std::byte* indices) const;
 
   // Takes the indices of the items that sorted to these places.
-  void invert(const std::byte* indices, std::size_t index_size, split::Range places,
+  void invert(const planning::Request& request, Range places, const std::byte* indices,
               void* inverse) const;
 
   void find_starts(const split::Order& order, split::Arrays sorted,
@@ -42,10 +41,6 @@ class HostWork {
   void search(const planning::Request& request, const clsort_host_data& data) const;
 
  private:
-  void in_parallel(split::Range all, std::size_t bytes_each,
-                   const std::function<void(split::Range)>& work) const;
-
-  unsigned threads_;
   mutable runtime::Crew crew_;
 };
 

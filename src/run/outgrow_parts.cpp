@@ -10,8 +10,6 @@
 
 namespace clsort::run {
 
-using split::Range;
-
 std::uint64_t longest_segment(const planning::Request& request, const clsort_host_data& data) {
   if (request.segment_size > 0) return std::min(request.segment_size, data.count);
   if (data.offsets == nullptr) return data.count;
@@ -140,7 +138,7 @@ void Parts::sort_input(Range items, Range segments, const Columns& sorted) {
     const std::byte* source = column.source + items.begin * column.source_item_size;
     arrays.push_back({sorted[c], sorted[c]});
     if (column.source == nullptr) {
-      host_.number(sorted[c], whole_.index_size, items);
+      host_.number(whole_, items, sorted[c]);
     } else if (column.source_item_size > part_.item_sizes[c]) {
       host_.extract(source, column.source_item_size, items.size(), part_.item_sizes[c], sorted[c]);
     } else {

@@ -39,7 +39,7 @@ class Parts {
   [[nodiscard]] Columns output_at(std::uint64_t place) const;
 
   // `segments` are those of the caller's offsets that the items span; with none, they are one.
-  void sort_input(split::Range items, split::Range segments, const Columns& sorted);
+  void sort_input(Range items, Range segments, const Columns& sorted);
   void sort_slab(const split::Slab& slab, const Columns& runs);
   // Those two return once they have read their items, and this once the results are written.
   void finish() { device_->finish(); }
@@ -55,8 +55,8 @@ class Parts {
   void add_keys_of(std::size_t array);
   void choose_columns();
   void choose_size(runtime::Context& context);
-  clsort_host_data data_of(const std::vector<clsort_host_array>& arrays, split::Range items,
-                           split::Range segments);
+  clsort_host_data data_of(const std::vector<clsort_host_array>& arrays, Range items,
+                           Range segments);
   void evict(const split::Slab& slab, const Columns& runs) const;
 
   const planning::Request& whole_;

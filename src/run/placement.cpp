@@ -71,7 +71,7 @@ Placement::Placement(const runtime::Context& context, runtime::Workspace& worksp
     // What lies outside all segments must not be copied back.
     const bool by_item = operand.written && data.offsets != nullptr;
     add_copy(buffers[last_taken], data, operand,
-             by_item ? extent_of(request, data) : Extent{0, operand.count});
+             by_item ? extent_of(request, data) : Range{0, operand.count});
   }
 }
 
@@ -109,7 +109,7 @@ void Placement::add_view(const runtime::Context& context, const clsort_host_data
 }
 
 void Placement::add_copy(cl_mem copy, const clsort_host_data& data, const Operand& operand,
-                         Extent extent) {
+                         Range extent) {
   buffer_of(operand) = {copy, 0};
   // Only an operand that is written, and so was not given as const, is downloaded to.
   auto* host = static_cast<std::byte*>(const_cast<void*>(place_of(data, operand)));

@@ -40,7 +40,7 @@ class Placement {
   clsort_buffer& buffer_of(const Operand& operand);
   void add_view(const runtime::Context& context, const clsort_host_data& data,
                 const Operand& operand);
-  void add_copy(cl_mem copy, const clsort_host_data& data, const Operand& operand, Extent extent);
+  void add_copy(cl_mem copy, const clsort_host_data& data, const Operand& operand, Range extent);
 
   std::vector<clsort_device_array> arrays_;
   clsort_device_data device_data_{};

@@ -8,6 +8,8 @@
 namespace clsort::runtime {
 namespace {
 
+constexpr std::uint64_t least_bytes_for_a_thread = std::uint64_t{1} << 20;
+
 // Sleeping and waking cost as much as a short call. Yielding leaves the core to whoever needs it.
 template <class Condition>
 bool comes_soon(Condition holds) {
@@ -36,6 +38,15 @@ void Crew::run(std::size_t count, const Work& work, bool more_follows) {
   lock.lock();
   work_done_.wait(lock, all_done);
   if (failure_) std::rethrow_exception(std::exchange(failure_, nullptr));
+}
+
+void Crew::share(Range all, std::size_t bytes_each, const std::function<void(Range)>& work) {
+  const std::uint64_t shares =
+      std::min<std::uint64_t>(all.size() * bytes_each / least_bytes_for_a_thread, most_threads_);
+  if (shares <= 1) return work(all);
+  run(shares, [&](std::size_t i) {
+    work({all.begin + all.size() * i / shares, all.begin + all.size() * (i + 1) / shares});
+  });
 }
 
 void Crew::start_threads(std::size_t count) {
@@ -67,7 +78,10 @@ void Crew::take_calls() {
       (*work_)(left - 1);
     } catch (...) {
       const std::scoped_lock lock(mutex_);
-      failure_ = std::current_exception();
+      if (!failure_ || left - 1 < failed_call_) {
+        failure_ = std::current_exception();
+        failed_call_ = left - 1;
+      }
     }
     if (--unfinished_ == 0) {
       const std::scoped_lock lock(mutex_);

@@ -2,14 +2,18 @@
 // megabytes.
 #pragma once
 
+#include <algorithm>
 #include <atomic>
 #include <condition_variable>
 #include <cstddef>
+#include <cstdint>
 #include <exception>
 #include <functional>
 #include <mutex>
 #include <thread>
 #include <vector>
+
+#include "range.hpp"
 
 namespace clsort::runtime {
 
@@ -19,11 +23,14 @@ class Crew {
   using Work = std::function<void(std::size_t)>;
 
   // The caller's thread is one of them.
-  explicit Crew(std::size_t most_threads) : most_threads_(most_threads) {}
+  explicit Crew(std::size_t most_threads) : most_threads_(std::max(most_threads, 1UZ)) {}
 
-  // Calls work(0) to work(count - 1). Returns when all calls have, and throws what one of them
-  // threw. If more work follows at once, the threads stay awake for it.
+  // Calls work(0) to work(count - 1). Returns when all calls have, and throws what the lowest
+  // that failed threw. If more work follows at once, the threads stay awake for it.
   void run(std::size_t count, const Work& work, bool more_follows = false);
+
+  // Divides the range among as many threads as its bytes are worth.
+  void share(Range all, std::size_t bytes_each, const std::function<void(Range)>& work);
 
  private:
   void start_threads(std::size_t count);
@@ -39,6 +46,7 @@ class Crew {
   std::condition_variable_any work_given_;
   std::condition_variable work_done_;
   std::exception_ptr failure_;
+  std::size_t failed_call_ = 0;
   std::vector<std::jthread> threads_;  // last, so that they end first
 };
 

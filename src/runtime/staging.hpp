@@ -41,6 +41,9 @@ class Staging {
   // uploads' queue must finish before their host memory goes, or another upload starts.
   void copy(Copies uploads, Copies downloads);
 
+  // Idle between copies.
+  [[nodiscard]] Crew& crew() { return crew_; }
+
  private:
   [[nodiscard]] bool worth_staging(std::uint64_t up_bytes, std::uint64_t down_bytes) const;
   // Returns the size of a chunk. Pins no more than the copies' own size.

@@ -18,12 +18,12 @@ auto fields_of(const clsort_key& key) {
 bool same_request(const planning::Request& a, const planning::Request& b) {
   const auto plain_fields = [](const planning::Request& request) {
     const auto& [operation, keys, item_sizes, bits, segment_size, offset_size, index_size,
-                 with_indices, with_inverse, with_starts, key_limit, algorithm, max_count,
-                 max_segments] = request;
+                 first_index, with_indices, with_inverse, with_starts, key_limit, algorithm,
+                 max_count, max_segments] = request;
     const planning::BitRange range = bits.value_or(planning::BitRange{});
     return std::tuple(max_count, operation, bits.has_value(), range.begin, range.end, segment_size,
-                      offset_size, index_size, with_indices, with_inverse, with_starts, key_limit,
-                      algorithm, max_segments);
+                      offset_size, index_size, first_index, with_indices, with_inverse, with_starts,
+                      key_limit, algorithm, max_segments);
   };
   return plain_fields(a) == plain_fields(b) && a.item_sizes == b.item_sizes &&
          std::ranges::equal(a.keys, b.keys, {}, fields_of, fields_of);

@@ -10,6 +10,8 @@
 #include <span>
 #include <vector>
 
+#include "range.hpp"
+
 namespace clsort::split {
 
 // Where the first item lies in each of a request's arrays. Only those that hold keys are read.
@@ -21,13 +23,6 @@ using Code = std::span<const std::uint64_t>;
 inline std::strong_ordering compare(Code a, Code b) {
   return std::lexicographical_compare_three_way(a.begin(), a.end(), b.begin(), b.end());
 }
-
-// Positions [begin, end).
-struct Range {
-  std::uint64_t begin = 0;
-  std::uint64_t end = 0;
-  [[nodiscard]] std::uint64_t size() const { return end - begin; }
-};
 
 // Which end of the items that tie with a code.
 enum class Side { before_ties, after_ties };

@@ -1,6 +1,8 @@
 // Wrong requests, host data and options, through the C interface.
 #include <array>
 #include <cstring>
+#include <format>
+#include <vector>
 
 #include "fixtures.hpp"
 
@@ -72,6 +74,7 @@ TEST_CASE("the call that the other tests spoil is valid") {
 TEST_CASE("a wrong field of a request is named, and nothing is written") {
   refused("request.size:", [](Call& c) { c.asked.size = 0; });
   refused("operation:", [](Call& c) { set_number(c.asked.operation, 99); });
+  refused("flags: only", [](Call& c) { c.gather(), c.asked.flags = CLSORT_ONE_BASED; });
   refused("algorithm:", [](Call& c) { set_number(c.asked.algorithm, 99); });
   refused("flags:", [](Call& c) { c.asked.flags = 1 << 20; });
   refused("array_count:", [](Call& c) { c.asked.array_count = 0; });
@@ -129,6 +132,24 @@ TEST_CASE("wrong host data is named, and nothing is written") {
     c.asked.index_size = 4;
     c.data.count = std::uint64_t{1} << 32;
   });
+}
+
+TEST_CASE("the first fault is named in a list so long that threads share it") {
+  constexpr std::size_t count = (1 << 20) - 1;
+  std::vector<std::uint32_t> keys(count);
+  // Each place but the last begins a thread's share, on some number of cores.
+  for (const std::size_t place : {1UZ << 17, 1UZ << 18, 1UZ << 19, count - 1}) {
+    std::vector<std::uint64_t> numbers(count + 1, 5);
+    numbers[place] = 4;
+    numbers[count] = count + 1;
+    check_refused(std::format("offsets[{}]: 4 goes backwards", place).c_str(),
+                  [&] { sort(shared_context(), keys, {.segments = numbers}); });
+    numbers[place] = numbers[count - 1] = count;
+    check_refused(std::format("indices[{}]:", place).c_str(), [&] {
+      run(shared_context(), {.operation = operation::gather, .record_size = 4},
+          {.keys = keys.data(), .count = count, .indices = numbers.data()});
+    });
+  }
 }
 
 TEST_CASE("host arrays that overlap are refused") {

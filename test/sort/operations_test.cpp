@@ -61,6 +61,8 @@ TEST_SUITE("operations") {
           scenario.request.with_inverse = true;
           scenario.offsets = ragged_offsets(10, 6990, 300);
           check_both(scenario);
+          scenario.request.one_based = true;
+          check_both(scenario);
         }
       }
     }

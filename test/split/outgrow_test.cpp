@@ -173,6 +173,8 @@ TEST_CASE("indices, the inverse and starts span the parts") {
     memory.indices = blank(4 * count);
     asked.operation = operation::argsort;
     check_same_in_parts(asked, memory);
+    asked.one_based = true;
+    check_same_in_parts(asked, memory);
   }
 }
 

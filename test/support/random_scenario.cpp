@@ -141,6 +141,7 @@ class ScenarioMaker {
         dice_.among({algorithm::automatic, algorithm::radix, algorithm::radix,
                      scenario_.count < 20'000 ? algorithm::bitonic : algorithm::radix});
     asked_.index_size = dice_.among({4U, 8U});
+    asked_.one_based = asked_.operation <= operation::argsort && dice_.one_in(4);
   }
 
   void choose_segments() {

@@ -172,8 +172,11 @@ void write_order(const Scenario& scenario, const Operands& input, Operands& resu
     if (output == result.end()) return;
     for (std::uint64_t i = bounds.front(); i < bounds.back(); ++i) write(output->second, i);
   };
-  for_each_place("indices", [&](Operand& to, std::uint64_t i) { to.set_number(i, order[i]); });
-  for_each_place("inverse", [&](Operand& to, std::uint64_t i) { to.set_number(order[i], i); });
+  const std::uint64_t first = scenario.request.one_based ? 1 : 0;
+  for_each_place("indices",
+                 [&](Operand& to, std::uint64_t i) { to.set_number(i, first + order[i]); });
+  for_each_place("inverse",
+                 [&](Operand& to, std::uint64_t i) { to.set_number(order[i], first + i); });
   if (!scenario.moves_arrays()) return;
   for (std::size_t array = 0; array <= scenario.request.payloads.size(); ++array) {
     const Operand& from = input.at(source_name(array));

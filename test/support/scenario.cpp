@@ -39,12 +39,12 @@ std::string describe(const Scenario& scenario) {
   const request& asked = scenario.request;
   return fmt::format(
       "seed {}, {} items ({}), {} offsets of {} bytes, {} queries, on the {}, apart {:#x}, "
-      "margin {}, device count of {} bytes, indices of {} bytes{}{}{}{}",
+      "margin {}, device count of {} bytes, indices of {} bytes{}{}{}{}{}",
       scenario.seed, scenario.count, fmt::join(scenario.distributions, ", "),
       scenario.offsets.size(), asked.offset_size, scenario.query_count,
       scenario.home == Home::host ? "host" : "device", scenario.apart, scenario.margin,
-      scenario.device_count_size, asked.index_size, asked.with_indices ? ", with indices" : "",
-      asked.with_inverse ? ", with inverse" : "",
+      scenario.device_count_size, asked.index_size, asked.one_based ? ", one-based" : "",
+      asked.with_indices ? ", with indices" : "", asked.with_inverse ? ", with inverse" : "",
       asked.with_starts ? fmt::format(", with starts to {}", asked.key_limit) : "",
       asked.caller_scratch ? ", caller's scratch" : "");
 }

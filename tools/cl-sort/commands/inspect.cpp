@@ -56,7 +56,7 @@ std::optional<std::uint64_t> first_disorder(const Job& job, const Workspace& wor
   for (std::uint64_t first = 0; first + 1 < job.count; first += step) {
     const std::uint64_t count = std::min(step + 1, job.count - first);
     items.read(first, count, batch.arrays(), progress);
-    for (split::Range part; part.end < count;) {
+    for (Range part; part.end < count;) {
       part = {part.end, std::min(count, part.end + length - (first + part.end) % length)};
       if (const auto found = order.first_disorder(batch.arrays(), part)) return first + *found;
     }

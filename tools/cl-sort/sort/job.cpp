@@ -37,7 +37,7 @@ request Items::sort_request(clsort::algorithm algorithm) const {
 split::Order Items::order(bool exact) const {
   const detail::c_request asked(sort_request({}));
   const std::span keys(asked.get()->keys, asked.get()->key_count);
-  std::optional<split::Range> bits;
+  std::optional<Range> bits;
   if (job_.bits) bits = {job_.bits->begin, job_.bits->end};
   return exact ? split::Order::of_sort(keys, sizes_, bits) : split::Order(keys, sizes_, bits);
 }

@@ -47,7 +47,7 @@ class SlabReader {
     if (!next_slab()) return;
     std::vector<std::byte*> piece(runs_.arrays.size());
     for (std::size_t run = group_.begin; run < group_.end; ++run) {
-      const split::Range reach = cutter_->reach(run - group_.begin);
+      const Range reach = cutter_->reach(run - group_.begin);
       if (reach.size() == 0) continue;
       for (std::size_t i = 0; const Column& array : runs_.arrays) {
         piece[i] = slab.arrays()[i] + slab.count * array.item_size;
@@ -77,7 +77,7 @@ class SlabReader {
   const Runs& runs_;
   const split::Order& order_;
   const Strategy& strategy_;
-  split::Range group_;
+  Range group_;
   std::optional<split::SlabCutter> cutter_;
   std::uint64_t items_read_ = 0;
 };
@@ -95,7 +95,7 @@ class RunSorter {
                   job().count * (stored_size(job().sources) + stored_size(items.targets()) +
                                  2 * strategy.merges * items.total_size())) {}
 
-  void sort(split::Range segment) {
+  void sort(Range segment) {
     std::unique_ptr<Runs> runs = make_runs(segment);
     while (runs->samples.size() > strategy_.fan_in) {
       SlabReader slabs(*runs, order_, strategy_);
@@ -113,7 +113,7 @@ class RunSorter {
  private:
   [[nodiscard]] const Job& job() const { return items_.job(); }
 
-  std::unique_ptr<Runs> make_runs(split::Range segment) {
+  std::unique_ptr<Runs> make_runs(Range segment) {
     const std::uint64_t first_index = job().indices_within_segments ? 0 : segment.begin;
     std::uint64_t done = 0;
     return write_runs(segment.size(), capacity_, [&](Batch& run) {
