@@ -13,7 +13,7 @@
 // So many leaves stay in the nearest cache.
 #define NEAR_DEPTH (LANES == 16 ? 5 : 6)
 
-// Its height is a leaf, of 5 to HAND rows, doubled `depth` times. So at most a fifth is padding.
+// Its height is a leaf, of 5 to LEAF rows, doubled `depth` times. So at most a fifth is padding.
 typedef struct {
   local Words* rows;
   uint leaf, depth;
@@ -23,7 +23,7 @@ INLINE uint height_of(Table table) { return table.leaf << table.depth; }
 
 // The words need room for the padding.
 INLINE Table padded_table(local uint* words, uint size) {
-  const uint last_row = (max(size, (uint)BLOCK) - 1) / LANES, depth = bit_width(last_row / HAND);
+  const uint last_row = (max(size, (uint)BLOCK) - 1) / LANES, depth = bit_width(last_row / LEAF);
   const Table table = {(local Words*)words, (last_row >> depth) + 1, depth};
   PLAIN_LOOP for (size_t i = size; i < height_of(table) * LANES; i += LANES) {
     STORE(local, Words, words + i, (Words)(UINT_MAX));
@@ -47,31 +47,50 @@ INLINE void look_ahead(Lookahead* ahead) {
   ahead->done += BLOCK / 4;
 }
 
-INLINE void sort_leaves_of(local Words* rows, local const Words* end, uint leaf, bool are_bitonic,
-                           Lookahead* ahead) {
-  PLAIN_LOOP for (; rows < end; rows += leaf) {
+// A hand that holds two leaves also makes the split between them.
+enum { HAND_DEPTH = HAND / LEAF - 1 };
+
+// Of a hand's columns, as it is loaded.
+typedef enum { UNSORTED, BITONIC, SORTED_HALVES } State;
+
+INLINE void split_leaves(Words* hand, uint leaf, State state) {
+  if (state == BITONIC) {
+    FOR_ROWS(i, leaf) order_rows(hand + i, hand + leaf + i);
+  } else if (state == SORTED_HALVES) {
+    FOR_ROWS(i, leaf) order_rows(hand + i, hand + 2 * leaf - 1 - i);
+  }
+}
+
+INLINE void sort_leaves_of(local Words* rows, local const Words* end, uint leaf, State state,
+                           bool can_settle, Lookahead* ahead) {
+  const uint count = leaf << HAND_DEPTH;
+  PLAIN_LOOP for (; rows < end; rows += count) {
     look_ahead(ahead);
     Words hand[HAND];
-    FOR_ROWS(i, leaf) hand[i] = rows[i];
-    if (are_bitonic) {
-      settle_hand(hand, leaf);
-    } else {
-      sort_hand(hand, leaf);
+    FOR_ROWS(i, count) hand[i] = rows[i];
+    if (HAND_DEPTH) split_leaves(hand, leaf, state);
+#pragma unroll
+    for (uint i = 0; i <= HAND_DEPTH; ++i) {
+      if (can_settle) {
+        settle_hand(hand + i * leaf, leaf);
+      } else {
+        sort_hand(hand + i * leaf, leaf);
+      }
     }
-    FOR_ROWS(i, leaf) rows[i] = hand[i];
+    FOR_ROWS(i, count) rows[i] = hand[i];
   }
 }
 
 // Here and below, each case gets a loop of its own, in which the numbers are constants.
-INLINE void sort_leaves(local Words* rows, local const Words* end, uint leaf, bool are_bitonic,
+INLINE void sort_leaves(local Words* rows, local const Words* end, uint leaf, State state,
                         Lookahead* ahead) {
-  if (leaf == HAND && are_bitonic) {
-    sort_leaves_of(rows, end, HAND, true, ahead);
+  if (leaf == LEAF && state != UNSORTED) {
+    sort_leaves_of(rows, end, LEAF, state, true, ahead);
     return;
   }
 #pragma unroll
-  for (uint i = 5; i <= HAND; ++i) {
-    if (leaf == i) sort_leaves_of(rows, end, i, false, ahead);
+  for (uint i = 5; i <= LEAF; ++i) {
+    if (leaf == i) sort_leaves_of(rows, end, i, i == LEAF ? UNSORTED : state, false, ahead);
   }
 }
 
@@ -113,13 +132,14 @@ INLINE void settle_spans(Table table, uint depth, bool folds, Lookahead* ahead) 
   const uint near = min(table.depth, (uint)NEAR_DEPTH);
   PLAIN_LOOP for (uint first = 0; first < 1 << table.depth; first += 1 << near) {
     local Words* rows = table.rows + first * table.leaf;
-    PLAIN_LOOP for (uint left = depth, steps; left; left -= steps) {
-      steps = (left - 1) % HAND_BITS + 1;
+    PLAIN_LOOP for (uint left = depth, steps; left > HAND_DEPTH; left -= steps) {
+      steps = (left - HAND_DEPTH - 1) % HAND_BITS + 1;
       if (first % (1 << left)) continue;
       split_spans(rows, rows + (table.leaf << max(left, near)), table.leaf << left, 1 << steps,
                   folds && left == depth);
     }
-    sort_leaves(rows, rows + (table.leaf << near), table.leaf, depth > 0, ahead);
+    const State state = !depth ? UNSORTED : folds && depth == HAND_DEPTH ? SORTED_HALVES : BITONIC;
+    sort_leaves(rows, rows + (table.leaf << near), table.leaf, state, ahead);
   }
 }
 

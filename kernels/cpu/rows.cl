@@ -3,8 +3,12 @@
 // Parameters: IN_HALVES, to sort the words' low halves and their high halves, each on their own.
 #include "cpu/vectors.cl"
 
-// More rows than a cache has ways would evict each other, since they lie a power of two apart.
-enum { HAND_BITS = 3, HAND = 1 << HAND_BITS };
+// A hand fills half of the registers. The larger it is, the fewer stores for each comparison, but
+// rows that lie a power of two apart evict each other from a cache.
+enum { HAND_BITS = LANES == 16 ? 4 : 3, HAND = 1 << HAND_BITS };
+
+// The most rows that are sorted afresh.
+enum { LEAF = 8 };
 
 #define FOR_ROWS(i, count) _Pragma("unroll") for (uint i = 0; i < LANES; ++i) if (i < (count))
 
@@ -22,6 +26,7 @@ INLINE void order_rows(Words* a, Words* b) {
 
 // Sorts each column, which is bitonic. The count is a power of two.
 INLINE void settle_hand(Words* hand, uint count) {
+  if (count > 8) FOR_PAIRS(order_rows, hand, count, HAND / 2);
   if (count > 4) FOR_PAIRS(order_rows, hand, count, 4);
   if (count > 2) FOR_PAIRS(order_rows, hand, count, 2);
   FOR_PAIRS(order_rows, hand, count, 1);
@@ -37,12 +42,12 @@ INLINE void merge_runs(Words* hand, uint count, uint run, uint distance) {
   }
 }
 
-// Sorts each column.
+// Sorts each column, of 5 to LEAF rows.
 INLINE void sort_hand(Words* hand, uint count) {
 #pragma unroll
-  for (uint run = 1; run < HAND; run *= 2) {
+  for (uint run = 1; run < LEAF; run *= 2) {
 #pragma unroll
-    for (uint distance = HAND / 2; distance; distance /= 2) merge_runs(hand, count, run, distance);
+    for (uint distance = LEAF / 2; distance; distance /= 2) merge_runs(hand, count, run, distance);
   }
 }
 
