@@ -13,8 +13,9 @@ cl_context clCreateContext(const cl_context_properties* properties, cl_uint coun
                            const cl_device_id* devices,
                            void (*notify)(const char*, const void*, size_t, void*), void* data,
                            cl_int* status) {
-  const char* lock = getenv("DRIVER_LOCK");
-  if (lock != nullptr && lockf(open(lock, O_WRONLY | O_CREAT, 0600), F_TLOCK, 0) != 0) {
+  const char* path = getenv("DRIVER_LOCK");
+  const int lock = path != nullptr ? open(path, O_WRONLY | O_CREAT, 0600) : -1;
+  if (lock >= 0 && lockf(lock, F_TLOCK, 0) != 0) {
     *status = CL_DEVICE_NOT_AVAILABLE;
     return nullptr;
   }

@@ -142,10 +142,10 @@ TEST_CASE("the first fault is named in a list so long that threads share it") {
     std::vector<std::uint64_t> numbers(count + 1, 5);
     numbers[place] = 4;
     numbers[count] = count + 1;
-    check_refused(std::format("offsets[{}]: 4 goes backwards", place).c_str(),
+    check_refused(std::format("offsets[{}]: 4 goes backwards", place),
                   [&] { sort(shared_context(), keys, {.segments = numbers}); });
     numbers[place] = numbers[count - 1] = count;
-    check_refused(std::format("indices[{}]:", place).c_str(), [&] {
+    check_refused(std::format("indices[{}]:", place), [&] {
       run(shared_context(), {.operation = operation::gather, .record_size = 4},
           {.keys = keys.data(), .count = count, .indices = numbers.data()});
     });
